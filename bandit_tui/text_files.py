@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 """Tried in turn, unless the file starts with a byte order mark."""
@@ -15,7 +15,7 @@ def exists(path: Path | str) -> bool:
 
 
 def read_bytes(path: Path, most_megabytes: int) -> bytes:
-    name = shown(str(path), 200)
+    name = printable(str(path), 200)
     try:
         if not path.is_file():
             raise InputError(f"There is no file {name}. Check the name and the folder.")
@@ -31,5 +31,7 @@ def read_text(path: Path, most_megabytes: int) -> str:
 
     text = UnicodeDammit(read_bytes(path, most_megabytes), user_encodings=ENCODINGS).unicode_markup
     if text is None or "\0" in text:
-        raise InputError(f"{shown(path.name)} is not a text file. Save it as UTF-8 text or CSV.")
+        raise InputError(
+            f"{printable(path.name)} is not a text file. Save it as UTF-8 text or CSV."
+        )
     return text

@@ -8,8 +8,8 @@ import numpy as np
 from bandit_tui.agents.batch import Batch
 from bandit_tui.agents.index import IndexAgent
 from bandit_tui.core.arrays import ONE, Arms, Array, put
-from bandit_tui.core.figures import figure, term
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import format_number, term
 from bandit_tui.errors import InputError
 from bandit_tui.notation.formula import Formula
 from bandit_tui.notation.parameters import Number, PullSchedule, Switch
@@ -69,12 +69,15 @@ class SampleAverage(IndexAgent):
 
     def step_size(self, arm: int) -> str:
         """The step size of an arm's last update."""
-        return f"1/{figure(self.N[arm, 0])}"
+        return f"1/{format_number(self.N[arm, 0])}"
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
         old, new = before.Q[arm, 0], self.Q[arm, 0]
-        error = f"({figure(reward)} − {term(old)})"
-        return f"Q({arm + 1}) ← {figure(old)} + {self.step_size(arm)} × {error} = {figure(new)}"
+        error = f"({format_number(reward)} − {term(old)})"
+        return (
+            f"Q({arm + 1}) ← {format_number(old)} + {self.step_size(arm)} × {error} = "
+            f"{format_number(new)}"
+        )
 
 
 class ActionValue(SampleAverage):
@@ -134,5 +137,5 @@ class ActionValue(SampleAverage):
     def step_size(self, arm: int) -> str:
         if self.averaging:
             return super().step_size(arm)
-        alpha = figure(self.alpha(int(self.N[arm, 0])))
-        return f"{alpha}/{figure(self.trace[arm, 0])}" if self.unbiased else alpha
+        alpha = format_number(self.alpha(int(self.N[arm, 0])))
+        return f"{alpha}/{format_number(self.trace[arm, 0])}" if self.unbiased else alpha

@@ -9,8 +9,8 @@ import numpy as np
 
 from bandit_tui.agents.posterior import BetaBayesian, BetaPosterior
 from bandit_tui.core.arrays import Array, frozen, running_sum
-from bandit_tui.core.figures import figure
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import format_number
 from bandit_tui.errors import InputError
 
 MOST_STATES = 12_000_000
@@ -113,5 +113,5 @@ class BayesOptimal(BetaBayesian):
         return np.where(worth > best - 1e-11, best, worth)  # Rounding must not split a tie.
 
     def working(self, t: int, arm: int) -> str:
-        left = figure(self.task.steps - t + 1)
+        left = format_number(self.task.steps - t + 1)
         return f"in wins to expect from the last {left} pulls: "

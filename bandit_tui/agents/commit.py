@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.agents.action_value import SampleAverage
 from bandit_tui.core.arrays import Arms, Array, put
-from bandit_tui.core.figures import figure
+from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Whole
 
 UNDECIDED = -1
@@ -46,9 +46,9 @@ class ExploreThenCommit(SampleAverage):
 
     def why(self, t: int, arm: int) -> str:
         if self._trying()[0]:
-            had = figure(self.N[arm, 0])
+            had = format_number(self.N[arm, 0])
             return f"Explored: arm {arm + 1} has had {had} of its {self.pulls} trials."
-        mean = figure(self.Q[arm, 0])
+        mean = format_number(self.Q[arm, 0])
         return f"Exploited: the trials are over, and no arm beat arm {arm + 1}'s mean of {mean}."
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:

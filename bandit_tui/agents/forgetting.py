@@ -7,7 +7,7 @@ import numpy as np
 from bandit_tui.agents.thompson import Thompson
 from bandit_tui.agents.ucb import Optimist, confidence
 from bandit_tui.core.arrays import Arms, Array, put
-from bandit_tui.core.figures import figure
+from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number, Whole
 
 
@@ -77,9 +77,10 @@ class SlidingUCB(ForgetfulUCB):
         put(self.Q, cell, loss + (win - loss) * (total / np.maximum(n, 1)))
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
-        total = figure(self.Q[arm, 0] * self.N[arm, 0])
+        total = format_number(self.Q[arm, 0] * self.N[arm, 0])
         return (
-            f"Q({arm + 1}) ← {total} / {figure(self.N[arm, 0])} = {figure(self.Q[arm, 0])}, "
+            f"Q({arm + 1}) ← {total} / {format_number(self.N[arm, 0])} = "
+            f"{format_number(self.Q[arm, 0])}, "
             f"its mean within the last {self.window} pulls."
         )
 
@@ -114,6 +115,6 @@ class DiscountedThompson(Thompson):
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
         return (
-            f"Every record fades by {figure(self.discount, 3)}, and with this reward arm "
+            f"Every record fades by {format_number(self.discount, 3)}, and with this reward arm "
             f"{arm + 1}'s {before.posterior.describe(arm)} becomes {self.posterior.describe(arm)}."
         )

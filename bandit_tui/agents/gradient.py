@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.core.arrays import ONE, Arms, Array, put, running_sum
-from bandit_tui.core.figures import figure, term
+from bandit_tui.core.wording import format_number, term
 from bandit_tui.notation.parameters import Schedule, Switch
 
 HUGE = 1e18
@@ -68,13 +68,14 @@ class Gradient(Agent):
         return {"H": self.H, "π": self.policy()}
 
     def why(self, t: int, arm: int) -> str:
-        return f"{drawn(self.policy(), arm)} Its preference H is {figure(self.H[arm, 0])}."
+        return f"{drawn(self.policy(), arm)} Its preference H is {format_number(self.H[arm, 0])}."
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
-        advantage = f"({figure(reward)} − {term(self.mean_reward[0])})"
+        advantage = f"({format_number(reward)} − {term(self.mean_reward[0])})"
         return (
-            f"H({arm + 1}) ← {figure(before.H[arm, 0])} + {figure(self.alpha(t))} × {advantage}"
-            f" × (1 − {figure(before.policy()[arm, 0])}) = {figure(self.H[arm, 0])}."
+            f"H({arm + 1}) ← {format_number(before.H[arm, 0])} + "
+            f"{format_number(self.alpha(t))} × {advantage}"
+            f" × (1 − {format_number(before.policy()[arm, 0])}) = {format_number(self.H[arm, 0])}."
             " The other arms move the opposite way, each by its π."
         )
 

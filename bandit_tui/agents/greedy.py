@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.agents.action_value import ActionValue
 from bandit_tui.agents.base import Agent
 from bandit_tui.core.arrays import Arms, Array, either
-from bandit_tui.core.figures import figure
+from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Schedule
 
 
@@ -60,7 +60,9 @@ class EpsilonGreedy(ActionValue):
         draw, epsilon = self.uniform()[0], self.epsilon(t)
         if draw < epsilon:
             return (
-                f"Explored: it drew {draw:.3f}, below ε = {figure(epsilon)}, "
+                f"Explored: it drew {draw:.3f}, below ε = {format_number(epsilon)}, "
                 f"so arm {arm + 1} was picked from all {self.arms}."
             )
-        return f"{super().why(t, arm)} (It drew {draw:.3f}, not below ε = {figure(epsilon)}.)"
+        return (
+            f"{super().why(t, arm)} (It drew {draw:.3f}, not below ε = {format_number(epsilon)}.)"
+        )

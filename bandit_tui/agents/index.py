@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.core.arrays import Arms, Array
-from bandit_tui.core.figures import decimals_apart, figure, listed
+from bandit_tui.core.wording import decimals_apart, format_number, listed
 
 
 class IndexAgent(Agent):
@@ -27,7 +27,7 @@ class IndexAgent(Agent):
 
     def why(self, t: int, arm: int) -> str:
         scores = self.scores(t)[:, 0]
-        top = figure(scores[arm])
+        top = format_number(scores[arm])
         tied = np.flatnonzero(scores == scores[arm]) + 1
         if np.isinf(scores[arm]):
             among = f" It was drawn from arms {listed(tied)}." if len(tied) > 1 else ""
@@ -43,8 +43,8 @@ class IndexAgent(Agent):
         decimals = decimals_apart(scores[arm], scores[second])
         return (
             f"{'Explored' if explored else 'Exploited'}: arm {arm + 1} has the highest "
-            f"{self.score_name}, {self.working(t, arm)}{figure(scores[arm], decimals)}. "
-            f"Next is arm {second + 1}, at {figure(scores[second], decimals)}."
+            f"{self.score_name}, {self.working(t, arm)}{format_number(scores[arm], decimals)}. "
+            f"Next is arm {second + 1}, at {format_number(scores[second], decimals)}."
         )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.catalog import AGENTS, Catalog
 from bandit_tui.agents.referee import AgentError, blame
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.syntax import normal_name
 from bandit_tui.text_files import read_bytes
 
@@ -21,10 +21,12 @@ def catalog_with(plugins: Iterable[Path | type[Agent]]) -> Catalog:
         for kind in _agents_in(plugin) if isinstance(plugin, Path) else [plugin]:
             name = normal_name(str(vars(kind).get("name", kind.__name__)))
             if name in catalog:
-                raise InputError(f"There is already an agent '{shown(name)}'. Change its `name`.")
+                raise InputError(
+                    f"There is already an agent '{printable(name)}'. Change its `name`."
+                )
             if not name.isidentifier():
                 raise InputError(
-                    f"'{shown(name)}' cannot name an agent. Use letters, digits and _."
+                    f"'{printable(name)}' cannot name an agent. Use letters, digits and _."
                 )
             _check_methods(kind)
             kind.name, kind.title = name, vars(kind).get("title", "")
@@ -63,5 +65,5 @@ def _agents_in(path: Path) -> list[type[Agent]]:
         if isinstance(kind, type) and issubclass(kind, Agent) and kind.__module__ == module
     ]
     if not kinds:
-        raise InputError(f"{shown(path.name)} has no subclass of Agent. See `bandit-tui new`.")
+        raise InputError(f"{printable(path.name)} has no subclass of Agent. See `bandit-tui new`.")
     return list(dict.fromkeys(kinds))

@@ -10,8 +10,8 @@ from bandit_tui.agents.base import Agent, Part
 from bandit_tui.agents.beta_quantiles import beta_quantile, exact_beta_quantile
 from bandit_tui.agents.index import IndexAgent
 from bandit_tui.core.arrays import ONE, Arms, Array, put
-from bandit_tui.core.figures import figure, term
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import format_number, term
 from bandit_tui.errors import InputError
 from bandit_tui.notation.parameters import Number, OptionalNumber
 
@@ -65,7 +65,7 @@ class BetaPosterior(Part):
         return {"wins": self.wins, "losses": self.losses, "mean": self.mean}
 
     def describe(self, arm: int) -> str:
-        return f"Beta({figure(self.a[arm, 0])}, {figure(self.b[arm, 0])})"
+        return f"Beta({format_number(self.a[arm, 0])}, {format_number(self.b[arm, 0])})"
 
     def update(self, before: Self, arm: int, reward: float) -> str:
         outcome = "A win" if reward > self.loss else "A loss"
@@ -113,14 +113,15 @@ class NormalPosterior(Part):
         return {"N": self.N, "mean": self.mean, "sd": self.sd}
 
     def describe(self, arm: int) -> str:
-        return f"Normal({figure(self.mean[arm, 0])}, sd {figure(self.sd[arm, 0])})"
+        return f"Normal({format_number(self.mean[arm, 0])}, sd {format_number(self.sd[arm, 0])})"
 
     def update(self, before: Self, arm: int, reward: float) -> str:
         old, evidence = before.mean[arm, 0], self.N[arm, 0] + self.prior_pulls
         return (
-            f"mean({arm + 1}) ← {figure(old)} + 1/{figure(evidence)} × "
-            f"({figure(reward)} − {term(old)}) = {figure(self.mean[arm, 0])}, and its sd goes "
-            f"from {figure(before.sd[arm, 0])} to {figure(self.sd[arm, 0])}."
+            f"mean({arm + 1}) ← {format_number(old)} + 1/{format_number(evidence)} × "
+            f"({format_number(reward)} − {term(old)}) = {format_number(self.mean[arm, 0])}, "
+            "and its sd goes "
+            f"from {format_number(before.sd[arm, 0])} to {format_number(self.sd[arm, 0])}."
         )
 
 

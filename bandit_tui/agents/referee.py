@@ -12,7 +12,7 @@ from bandit_tui.agents.base import Agent
 from bandit_tui.agents.catalog import is_built_in
 from bandit_tui.agents.memory import PLAIN, attributes
 from bandit_tui.core.arrays import Arms, Array
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 
 
 class AgentError(InputError):
@@ -27,7 +27,7 @@ def blame(error: BaseException, files: set[str]) -> str:
         places.append((error.filename or "", error.lineno))
         message = error.msg
     lines = [f"{Path(file).name}, line {line}: " for file, line in places if file in files]
-    return shown(f"{lines[-1] if lines else ''}{type(error).__name__}: {message}", 300)
+    return printable(f"{lines[-1] if lines else ''}{type(error).__name__}: {message}", 300)
 
 
 def _files(kind: type[Agent]) -> set[str]:
@@ -72,7 +72,7 @@ class Referee:
             chosen = agent.choose(t)
             arm = np.asarray(chosen)
         if arm.shape != (agent.runs,):
-            got = f"shape {arm.shape}" if arm.shape else shown(repr(chosen))
+            got = f"shape {arm.shape}" if arm.shape else printable(repr(chosen))
             raise self._broken("choose", f"must return one arm a run, shape (runs,), not {got}")
         if arm.dtype.kind not in "iu":
             raise self._broken("choose", f"must return whole numbers, not {arm.dtype}")

@@ -10,8 +10,8 @@ from bandit_tui.agents.base import Agent
 from bandit_tui.agents.bounded import require_bounds, to_unit
 from bandit_tui.agents.gradient import drawn
 from bandit_tui.core.arrays import Arms, Array, put, running_sum
-from bandit_tui.core.figures import figure
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number, Schedule
 
 
@@ -47,7 +47,7 @@ class Softmax(ActionValue):
         return super().numbers(t) | {"π": self.policy(t)}
 
     def why(self, t: int, arm: int) -> str:
-        return f"{drawn(self.policy(t), arm)} Its estimate Q is {figure(self.Q[arm, 0])}."
+        return f"{drawn(self.policy(t), arm)} Its estimate Q is {format_number(self.Q[arm, 0])}."
 
 
 class Exp3(Agent):
@@ -89,7 +89,8 @@ class Exp3(Agent):
         return drawn(self.policy, arm)
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
-        unit = figure(float(to_unit(np.array(reward), self.task)))
-        gain = f"{figure(self.gamma)} × {unit} / ({figure(before.policy[arm, 0])} × {self.arms})"
+        unit = format_number(float(to_unit(np.array(reward), self.task)))
+        gain = f"{format_number(self.gamma)} × {unit} / "
+        f"({format_number(before.policy[arm, 0])} × {self.arms})"
         old, new = before.log_weights[arm, 0], self.log_weights[arm, 0]
-        return f"ln w({arm + 1}) ← {figure(old)} + {gain} = {figure(new)}"
+        return f"ln w({arm + 1}) ← {format_number(old)} + {gain} = {format_number(new)}"

@@ -7,7 +7,7 @@ import numpy as np
 from bandit_tui.agents.action_value import ActionValue, SampleAverage
 from bandit_tui.agents.index import untried_first
 from bandit_tui.core.arrays import ONE, Arms, Array, put
-from bandit_tui.core.figures import figure
+from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number
 
 
@@ -42,7 +42,10 @@ class Optimist(SampleAverage):
         return super().numbers(t) | {"bonus": bonus, "bound": self.scores(t)}
 
     def working(self, t: int, arm: int) -> str:
-        return f"Q + bonus = {figure(self.Q[arm, 0])} + {figure(self.bonus(t)[arm, 0])} = "
+        return (
+            f"Q + bonus = {format_number(self.Q[arm, 0])} + "
+            f"{format_number(self.bonus(t)[arm, 0])} = "
+        )
 
 
 class UCB(Optimist, ActionValue):
@@ -72,5 +75,5 @@ class UCB(Optimist, ActionValue):
         put(self.doubt, cell, ONE / np.sqrt(n))
 
     def working(self, t: int, arm: int) -> str:
-        q, n = figure(self.Q[arm, 0]), figure(self.N[arm, 0])
-        return f"Q + c√(ln t / N) = {q} + {figure(self.c)} × √(ln {t} / {n}) = "
+        q, n = format_number(self.Q[arm, 0]), format_number(self.N[arm, 0])
+        return f"Q + c√(ln t / N) = {q} + {format_number(self.c)} × √(ln {t} / {n}) = "

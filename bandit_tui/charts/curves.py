@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_tui.charts.chart import Axis, Chart, Scale, Series, covering
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.figures import figure
+from bandit_tui.core.wording import format_number
 from bandit_tui.testbed.result import AgentResult, Findings
 from bandit_tui.testbed.study import Sweep, suits_study
 from bandit_tui.testbed.verdicts import margin_of_error
@@ -84,7 +84,7 @@ def _reference(result: AgentResult, curve: str) -> Series | None:
     if curve == "running_reward":
         best = np.cumsum(best * np.diff(steps, prepend=0)) / steps
     steady = np.ptp(best) <= 1e-6 * abs(best[0])
-    label = f"best possible {figure(best[0])}" if steady else "best possible"
+    label = f"best possible {format_number(best[0])}" if steady else "best possible"
     return Series(label, steps, best, stroke="dashed")
 
 

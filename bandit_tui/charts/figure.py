@@ -10,7 +10,7 @@ from bandit_tui.charts.chart import Axis, Chart, Violins
 from bandit_tui.charts.look import CURVE_COLOURS
 from bandit_tui.charts.ticks import ticks_along
 from bandit_tui.charts.violins import TITLE
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +48,7 @@ def draw_figure(charts: Sequence[Chart | Violins], title: str, caption: str) -> 
 
 def _literal(text: str) -> str:
     """Dollar signs would start a formula."""
-    return shown(text, 150).replace("$", r"\$")
+    return printable(text, 150).replace("$", r"\$")
 
 
 def _capitalised(axis: Axis) -> str:
@@ -83,7 +83,7 @@ def _curves(axes: "Axes", chart: Chart) -> None:
     if chart.y.percent:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel=_capitalised(chart.x), ylabel=_capitalised(chart.y))
-    labels = [_literal(shown(series.label, 45)) for series in chart.series]
+    labels = [_literal(printable(series.label, 45)) for series in chart.series]
     axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
 
 
@@ -95,7 +95,7 @@ def _violins(axes: "Axes", shapes: Violins) -> None:
         axes.fill_betweenx(rewards, left, right, color=COLOURS[0], alpha=0.35, linewidth=0)
     axes.hlines(shapes.values, places - 0.42, places + 0.42, color="black", label="true value q*")
     tilted = max(map(len, shapes.names)) > 6
-    labels = [_literal(shown(name, 20)) for name in shapes.names]
+    labels = [_literal(printable(name, 20)) for name in shapes.names]
     axes.set_xticks(places, labels, rotation=45 * tilted, ha="right" if tilted else "center")
     axes.set(xlabel="Arm", ylabel=TITLE)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)

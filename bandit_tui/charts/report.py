@@ -14,9 +14,9 @@ from bandit_tui.charts.look import Look
 from bandit_tui.charts.standings import ranked_table, study_table
 from bandit_tui.charts.terminal import bottom_border, chart_lines
 from bandit_tui.charts.violins import TITLE, first_problem, violin_rows
-from bandit_tui.core.figures import counted, figure
+from bandit_tui.core.wording import counted, format_number
 from bandit_tui.environments.data.environment import Data
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Findings
@@ -33,7 +33,7 @@ NAME_WIDTH = 12
 def caption(experiment: Experiment) -> str:
     scored = f" · scored from step {experiment.score_from:,}" if experiment.score_from > 1 else ""
     size = f"{counted(experiment.runs, 'run')} × {counted(experiment.steps, 'step')}"
-    return f"{shown(experiment.environment, 80)} · {size} · seed {experiment.seed}{scored}"
+    return f"{printable(experiment.environment, 80)} · {size} · seed {experiment.seed}{scored}"
 
 
 def describe(findings: Findings, name: str, slices: int) -> Chart | Violins:
@@ -76,7 +76,7 @@ def results_table(findings: Findings, width: int, look: Look, keyed: bool = True
 def report_lines(findings: Findings, width: int, look: Look) -> list[Text]:
     experiment = findings.experiment
     names = default_charts(findings)
-    lines = wrapped(shown(experiment.title, 200), width, "bold") if experiment.title else []
+    lines = wrapped(printable(experiment.title, 200), width, "bold") if experiment.title else []
     lines += wrapped(caption(experiment), width, look.ink("muted"))
     curves = [name for name in names if name != "study"]
     for name in curves:
@@ -89,7 +89,7 @@ def report_lines(findings: Findings, width: int, look: Look) -> list[Text]:
         lines += study_table(keys, found, experiment.measure, experiment.runs, width, look)
     if not curves:
         lines += [Text(), *results_table(findings, width, look, keyed=False)]
-    closing = shown(experiment.note, 400) + (
+    closing = printable(experiment.note, 400) + (
         " ± marks a 95% interval." if experiment.runs > 1 else ""
     )
     return [*lines, Text(), *wrapped(look.words(closing.strip()), width, look.ink("muted"))]
@@ -99,10 +99,10 @@ def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Tex
     """What a data file was understood to hold, with its best arms."""
     data = environment.data
     best = sorted(range(len(data.names)), key=lambda arm: -data.means[arm])[:most]
-    columns = [Column("arm", [shown(data.names[arm], 50) for arm in best], right=False)]
+    columns = [Column("arm", [printable(data.names[arm], 50) for arm in best], right=False)]
     if data.counts is not None:
         columns.append(Column("pulls", [f"{data.counts[arm]:,.0f}" for arm in best]))
-    columns.append(Column("mean", [figure(data.means[arm], 4) for arm in best]))
+    columns.append(Column("mean", [format_number(data.means[arm], 4) for arm in best]))
     rest = len(data.names) - len(best)
     return [
         *wrapped(environment.provenance(), width),

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bandit_tui.charts.layout import Column, natural_width, table
 from bandit_tui.charts.look import Look
-from bandit_tui.core.figures import decimals_for, fixed
+from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.notation.values import fraction
 from bandit_tui.testbed.result import AgentResult, Estimate
 from bandit_tui.testbed.study import Sweep

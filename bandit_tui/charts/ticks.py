@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bandit_tui.charts.chart import Axis
-from bandit_tui.core.figures import fixed
+from bandit_tui.core.wording import fixed
 from bandit_tui.notation.values import fraction
 
 

@@ -11,7 +11,7 @@ from bandit_tui.charts.look import Look
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.draws import Draws
 from bandit_tui.environments.world import World
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.testbed.plan import Problem
 
 MOST_VIOLINS = 40
@@ -37,7 +37,11 @@ def violins(
     peaks = np.maximum(density.max(1, keepdims=True), 1e-300)
     names = problem.environment.arm_names()
     return Violins(
-        [shown(names[arm]) for arm in arms], values, axis, density / peaks, problem.task.two_valued
+        [printable(names[arm]) for arm in arms],
+        values,
+        axis,
+        density / peaks,
+        problem.task.two_valued,
     )
 
 

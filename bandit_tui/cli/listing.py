@@ -9,7 +9,7 @@ from bandit_tui.agents.catalog import Catalog
 from bandit_tui.charts.layout import side_by_side, wrapped
 from bandit_tui.charts.look import Look
 from bandit_tui.environments.catalog import ENVIRONMENTS
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.files.experiments import presets
 from bandit_tui.notation.spec import Component
 from bandit_tui.notation.values import write
@@ -20,7 +20,7 @@ NAME_WIDTH = 24
 
 def listing(catalog: Catalog, width: int, look: Look) -> Iterator[Text]:
     def row(name: Text, words: str, style: str = "text") -> list[Text]:
-        text = wrapped(look.words(shown(words, 400)), width - NAME_WIDTH, look.ink(style))
+        text = wrapped(look.words(printable(words, 400)), width - NAME_WIDTH, look.ink(style))
         return side_by_side([wrapped(name, NAME_WIDTH - 1), text], [NAME_WIDTH, width - NAME_WIDTH])
 
     def components(kinds: Mapping[str, type[Component]]) -> Iterator[Text]:

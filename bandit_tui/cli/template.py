@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from bandit_tui.agents.catalog import AGENTS
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.files.experiments import PRESETS
 from bandit_tui.notation.syntax import normal_name
 
@@ -16,7 +16,9 @@ def write_agent(path: Path) -> str:
     path = path if path.suffix else Path(f"{path}.py")
     name = normal_name(path.stem)
     if path.suffix != ".py" or not (name.isidentifier() and name.isascii() and name[0].isalpha()):
-        raise InputError(f"'{shown(path.name)}' cannot name an agent. Use a name like my_agent.py.")
+        raise InputError(
+            f"'{printable(path.name)}' cannot name an agent. Use a name like my_agent.py."
+        )
     if name in AGENTS:
         raise InputError(f"There is already an agent '{name}'. Use a name like my_{name}.py.")
     title = name.title().replace("_", "")
@@ -28,8 +30,8 @@ def write_agent(path: Path) -> str:
             file.write(template.substitute(name=name, title=title, file=shlex.quote(path.name)))
     except FileExistsError as error:
         raise InputError(
-            f"{shown(str(path))} exists and was left alone. Use another name."
+            f"{printable(str(path))} exists and was left alone. Use another name."
         ) from error
     except OSError as error:
-        raise InputError(f"Cannot write {shown(str(path))}: {error.strerror}.") from error
+        raise InputError(f"Cannot write {printable(str(path))}: {error.strerror}.") from error
     return shlex.join(["bandit-tui", "--plugin", str(path), "-a", name, "-a", "epsilon_greedy"])

@@ -10,7 +10,7 @@ from bandit_tui.core import draws
 from bandit_tui.core.arrays import Arms, Array, Precision
 from bandit_tui.core.draws import Distribution, Shape
 from bandit_tui.core.task import Task
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Parameter, Whole, combinations
 from bandit_tui.notation.spec import MOST_SETTINGS, Component
 from bandit_tui.notation.values import Table, Value, write
@@ -93,7 +93,9 @@ class Means(Parameter[Array | None]):
         elif isinstance(value, tuple) and value:
             each = [self._choices(item, depth - 1) for item in value]
             return list(combinations(each, MOST_SETTINGS))
-        raise InputError(f"{self.name} must be {self.accepts}; {shown(write(value))} does not fit.")
+        raise InputError(
+            f"{self.name} must be {self.accepts}; {printable(write(value))} does not fit."
+        )
 
     def bind(self, value: Any) -> Any:
         if value is not None and self.depth == 2 and len(set(map(len, value))) > 1:

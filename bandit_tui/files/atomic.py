@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.text_files import exists
 
 
 @contextmanager
 def _draft_beside(path: Path) -> Iterator[tuple[Path, Path]]:
     """The file that `path` leads to, and a spare name in its folder."""
-    name = shown(str(path), 200)
+    name = printable(str(path), 200)
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):

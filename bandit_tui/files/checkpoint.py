@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from bandit_tui.agents.memory import Memory
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.files.atomic import replacing
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.simulation import Simulation
@@ -37,7 +37,10 @@ class Checkpoint:
         """The saved state, or None if there is no file yet."""
         if not self._path.exists():
             return None
-        name, fix = shown(str(self._path)), "It was left alone; name another file, or delete it."
+        name, fix = (
+            printable(str(self._path)),
+            "It was left alone; name another file, or delete it.",
+        )
         try:
             with self._path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
                 arrays = {key: np.asarray(archive[key]) for key in archive.files}

@@ -12,7 +12,7 @@ from platformdirs import user_state_path
 
 from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.environments.data.environment import Data, data_path
-from bandit_tui.errors import InputError, shown, unknown
+from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.files.atomic import replacing
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.text_files import exists, read_text
@@ -43,9 +43,9 @@ def find_experiment(name: str, also: Sequence[str] = ()) -> Experiment:
             raise InputError("There is no last set-up yet. Change something in Compare first.")
         return read_experiment(last_path())
     if Path(name).suffix.lower() == ".json":
-        raise InputError(f"To open a saved result, use: bandit-tui show {shown(name)}")
+        raise InputError(f"To open a saved result, use: bandit-tui show {printable(name)}")
     if Path(name).suffix.lower() in (".csv", ".tsv", ".txt"):
-        raise InputError(f"""To use a file of arms, give: -e 'data("{shown(name)}")'""")
+        raise InputError(f"""To use a file of arms, give: -e 'data("{printable(name)}")'""")
     if Path(name).suffix.lower() == ".toml" or exists(name):
         return read_experiment(Path(name))
     raise unknown("experiment", name, [*presets(), LAST, *also])
@@ -60,9 +60,9 @@ def read_experiment(path: Path, seed: int = Experiment.seed) -> Experiment:
         experiment = Experiment.from_mapping(table if seeded else table | {"seed": seed})
         return _with_data_path(experiment, lambda file: os.path.normpath(path.parent / file))
     except InputError as error:
-        raise InputError(f"{shown(path.name)}: {error}") from error
+        raise InputError(f"{printable(path.name)}: {error}") from error
     except (ValueError, RecursionError) as error:
-        problem = f"{shown(path.name)} is not valid TOML: {shown(str(error), 120)}."
+        problem = f"{printable(path.name)} is not valid TOML: {printable(str(error), 120)}."
         raise InputError(f'{problem} Write lines such as agents = ["ucb(c=2)"].') from error
 
 

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.files.atomic import check_writable, replacing, same_file
 from bandit_tui.files.experiments import data_files, write_experiment
 from bandit_tui.files.tables import records, write_csv
@@ -22,14 +22,16 @@ def check_target(path: Path, experiment: Experiment, inputs: Sequence[Path] = ()
     # A saved result may be opened in another folder, from which its data file's path leads nowhere.
     namesake = exists(path) and any(file.name == path.name and not exists(file) for file in data)
     if namesake or any(same_file(path, source) for source in (*data, *inputs)):
-        raise InputError(f"{shown(str(path))} is an input of this experiment. Choose another name.")
+        raise InputError(
+            f"{printable(str(path))} is an input of this experiment. Choose another name."
+        )
     check_writable(path)
 
 
 def check_export(path: Path, experiment: Experiment, inputs: Sequence[Path] = ()) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(
-            f"Cannot tell the format of {shown(str(path))}. End it in {' '.join(SUFFIXES)}."
+            f"Cannot tell the format of {printable(str(path))}. End it in {' '.join(SUFFIXES)}."
         )
     if path.suffix.lower() in FIGURES:
         from bandit_tui.charts.figure import require_matplotlib

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from bandit_tui.core.arrays import Array
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import CURVES, MEASURES, Experiment
 from bandit_tui.testbed.result import AgentResult, Failure, Findings, Identity, Outcome, Swept
 from bandit_tui.testbed.timeline import Timeline
@@ -44,11 +44,11 @@ def _entry(result: AgentResult) -> dict[str, Any]:
 
 
 def read_result(path: Path) -> Findings:
-    name, text = shown(path.name), read_text(path, most_megabytes=2000)
+    name, text = printable(path.name), read_text(path, most_megabytes=2000)
     try:
         document = orjson.loads(text)
         if document["format"] != FORMAT:
-            version = shown(repr(document["format"]))
+            version = printable(repr(document["format"]))
             raise InputError(f"it has format {version}, not {FORMAT}. Upgrade bandit-tui.")
         experiment = Experiment.from_mapping(document["experiment"])
         ends = Timeline(experiment.steps).ends
@@ -64,7 +64,8 @@ def read_result(path: Path) -> Findings:
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise InputError(
-            f"{name} is not a whole result: {shown(cause, 100)}. Save one with `run -o FILE.json`."
+            f"{name} is not a whole result: {printable(cause, 100)}. Save one with `run -o "
+            "FILE.json`."
         ) from error
 
 
@@ -87,7 +88,7 @@ def _optional(value: Any, what: str) -> float | None:
 
 def _identity(entry: dict[str, Any]) -> Identity:
     def label(value: object) -> str:
-        return shown(_text(value), 100)
+        return printable(_text(value), 100)
 
     swept = tuple(
         Swept(
@@ -108,7 +109,7 @@ def _identity(entry: dict[str, Any]) -> Identity:
         label(entry["family_label"]),
         swept,
         _optional(entry["lai_robbins"], "lai_robbins"),
-        shown(_text(entry["data"]), 500),
+        printable(_text(entry["data"]), 500),
         _text(entry["data_digest"]),
     )
 

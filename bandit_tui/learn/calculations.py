@@ -10,8 +10,8 @@ from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.agents.player import Player
 from bandit_tui.core.arrays import stepping
 from bandit_tui.core.draws import Draws
-from bandit_tui.core.figures import figure, listed
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import format_number, listed
 from bandit_tui.learn.question import Question
 from bandit_tui.learn.step_sizes import weights
 from bandit_tui.testbed.crew import LocalCrew
@@ -73,7 +73,8 @@ def greedy_chance(rng: Random) -> Question:
         "it pulls that one?"
     )
     why = (
-        f"1 − ε + ε/k = {figure(1 - epsilon)} + {epsilon}/{arms}: exploring may pick the greedy "
+        f"1 − ε + ε/k = {format_number(1 - epsilon)} + {epsilon}/{arms}: exploring may pick "
+        "the greedy "
         "arm too."
     )
     return Question("values", ask, why, answer=_number(agent, "π"))
@@ -82,7 +83,8 @@ def greedy_chance(rng: Random) -> Question:
 def sample_average(rng: Random) -> Question:
     rewards = [rng.randint(-4, 9) for _ in range(rng.choice([4, 5]))]
     agent, working = _last_update("greedy", rewards)
-    ask = f"An arm has paid {listed(map(figure, rewards))}. With sample averages, what is its Q?"
+    ask = f"An arm has paid {listed(map(format_number, rewards))}. With sample averages, "
+    "what is its Q?"
     return Question(
         "values", ask, f"Their mean. The last update was {working}.", answer=_number(agent, "Q")
     )
@@ -105,7 +107,7 @@ def constant_step(rng: Random) -> Question:
         rng.choice([-3, -1, 7, 9]),
     )
     agent, working = _last_update(f"greedy(initial={q}, alpha={alpha})", [reward])
-    ask = f"Q is {q} and α is {alpha}. The arm pays {figure(reward)}. What is Q now?"
+    ask = f"Q is {q} and α is {alpha}. The arm pays {format_number(reward)}. What is Q now?"
     return Question("tracking", ask, f"{working}.", answer=_number(agent, "Q"))
 
 
@@ -115,7 +117,8 @@ def weight_of_start(rng: Random) -> Question:
         f"With a constant α = {alpha}, what weight does Q₁ still have after {pulls} pulls of an "
         "arm?"
     )
-    why = f"Each pull keeps 1 − α of the old estimate: {figure(1 - alpha)} to the power {pulls}."
+    why = f"Each pull keeps 1 − α of the old estimate: {format_number(1 - alpha)} to the "
+    f"power {pulls}."
     return Question("tracking", ask, why, answer=float(weights(alpha, False, pulls)[0][0]))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_tui.charts.chart import Chart
 from bandit_tui.charts.curves import curve_chart, study_chart
-from bandit_tui.core.figures import figure, fixed
+from bandit_tui.core.wording import fixed, format_number
 from bandit_tui.learn.calculations import simulated
 from bandit_tui.learn.question import Question
 from bandit_tui.testbed.experiment import Experiment
@@ -149,7 +149,7 @@ def forced_exploration(rng: Random) -> Question:
         "ε-greedy played three arms, with sample averages from Q₁ = 0. At which step must it "
         "have explored?"
     )
-    estimates = ", ".join(map(figure, odd.numbers["Q"]))
+    estimates = ", ".join(map(format_number, odd.numbers["Q"]))
     why = (
         f"Before step {odd.t} the estimates were {estimates}, so arm {odd.arm + 1} was not greedy."
     )

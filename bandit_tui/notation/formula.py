@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_tui.errors import InputError, shown, unknown
+from bandit_tui.errors import InputError, printable, unknown
 
 DEEPEST = 40
 VARIABLES = ("t", "n")
@@ -64,7 +64,9 @@ class Formula:
                 self.variables.add(name)
                 return lambda value: value
             case ast.Name(id=name):
-                raise InputError(f"'{shown(name)}' is not a number. Write one, such as 0.1 or 1/8.")
+                raise InputError(
+                    f"'{printable(name)}' is not a number. Write one, such as 0.1 or 1/8."
+                )
             case ast.BinOp(left, op, right) if type(op) in OPERATORS:
                 function, operands = OPERATORS[type(op)], [left, right]
             case ast.UnaryOp(op, operand) if type(op) in OPERATORS:

@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.formula import VARIABLES, Formula
 from bandit_tui.notation.syntax import LARGEST, parse_value
 from bandit_tui.notation.values import Value, write
@@ -60,7 +60,7 @@ class Parameter(Generic[T]):
     def checked(self, value: Value) -> Value:
         if (value is None and self.default is None) or self.allows(value):
             return value
-        raise InputError(f"{self.name} must be {self.accepts}, not {shown(write(value))}.")
+        raise InputError(f"{self.name} must be {self.accepts}, not {printable(write(value))}.")
 
     def check_run(self, value: Value, steps: int) -> None:
         """Refuses a value that goes wrong during a run of this length."""
@@ -172,7 +172,9 @@ class Whole(Ranged[int]):
         try:
             return super().read(text)
         except InputError as error:
-            raise InputError(f"{self.name} must be {self.accepts}, not '{shown(text)}'.") from error
+            raise InputError(
+                f"{self.name} must be {self.accepts}, not '{printable(text)}'."
+            ) from error
 
     def bind(self, value: Any) -> Any:
         return None if value is None else int(value)
@@ -202,7 +204,7 @@ class Schedule(Ranged[Callable[[Any], Any]]):
             if not allowed.all():
                 at = int(allowed.argmin())
                 raise InputError(
-                    f"{self.name}={shown(value.text)} is {values[at]:g} at {self.counts} "
+                    f"{self.name}={printable(value.text)} is {values[at]:g} at {self.counts} "
                     f"{first + at}. It must stay {super().accepts}: bound it with min or max."
                 )
 

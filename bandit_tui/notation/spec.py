@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from bandit_tui.errors import InputError, shown, unknown
+from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.notation.parameters import Parameter, combinations
 from bandit_tui.notation.syntax import parse_call
 from bandit_tui.notation.values import Value, pretty, write
@@ -58,7 +58,7 @@ class Spec(Generic[C]):
         kind = kinds[call.name]
         if len(call.positional) > 1:
             raise InputError(
-                f"Cannot read '{shown(text)}'. Write key=value, and decimals with a point."
+                f"Cannot read '{printable(text)}'. Write key=value, and decimals with a point."
             )
         if call.positional and isinstance(call.positional[0], tuple) and "means" in kind.parameters:
             raise InputError(f"Say what the list is: {kind.name}(means=[...]), or arms=[...].")
@@ -109,7 +109,7 @@ class Spec(Generic[C]):
                 words.append(name if value else f"no {name}")
             else:
                 words.append(f"{self.kind.parameters[name].symbol or name}={pretty(value)}")
-        return shown(" ".join(words), 100)
+        return printable(" ".join(words), 100)
 
     def __str__(self) -> str:
         arguments = [

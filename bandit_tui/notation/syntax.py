@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.formula import VARIABLES, Formula
 from bandit_tui.notation.values import Arithmetic, Doubling, Table, Value
 
@@ -44,7 +44,7 @@ def parse_call(text: str) -> Call:
         return Call(normal_name(name))
     tree, strings = _tree("f(" + arguments, text)
     if not isinstance(tree, ast.Call) or not isinstance(tree.func, ast.Name):
-        raise InputError(f"Cannot read '{shown(text)}'. Write one name(key=value, ...).")
+        raise InputError(f"Cannot read '{printable(text)}'. Write one name(key=value, ...).")
     return Call(
         normal_name(name),
         tuple(_value(node, strings) for node in tree.args),
@@ -69,7 +69,7 @@ def _tree(text: str, original: str) -> tuple[ast.expr, dict[str, str]]:
 
     code = " ".join(_QUOTED.sub(set_aside, text).lower().translate(_TYPOGRAPHY).split())
     code = _KEYWORD.sub(lambda match: normal_name(match[1]) + "=", code)
-    problem = f"Cannot read '{shown(original)}'."
+    problem = f"Cannot read '{printable(original)}'."
     if re.search(r"(?<![\w.])\.?\d[\d.]*+(?!e[-+]?\d)[a-z]", code):
         raise InputError(f"{problem} Write a product with *, as in 0.1*t, and put text in quotes.")
     if "#" in code or "\\" in code:
@@ -121,7 +121,7 @@ def _arithmetic(node: ast.expr) -> float | Formula:
         number = float(formula(None)) + 0.0  # Turns -0 into 0.
     if not abs(number) <= LARGEST or 0 < abs(number) < SMALLEST:
         raise InputError(
-            f"{shown(formula.text)} comes to {number:g}. "
+            f"{printable(formula.text)} comes to {number:g}. "
             f"Use 0, or a number whose size is between {SMALLEST:g} and {LARGEST:g}."
         )
     plain = isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)

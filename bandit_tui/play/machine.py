@@ -11,7 +11,7 @@ from bandit_tui.core import draws
 from bandit_tui.core.arrays import Arms, Array, stepping
 from bandit_tui.core.draws import Draws, Purpose
 from bandit_tui.environments.world import World
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.notation.spec import Spec
 from bandit_tui.play.rules import Rules
 
@@ -48,7 +48,7 @@ class Machine:
         """The arms' own names, where a file gave them any."""
         names = self.rules.environment.arm_names()
         named = self.rules.environment.fingerprint()
-        return [shown(names[arm]) if named else "" for arm in self.order]
+        return [printable(names[arm]) if named else "" for arm in self.order]
 
     def pay(self, t: int, arm: Arms, earlier_pulls: Arms) -> Array:
         """The n-th pull of an arm carries the same luck for everybody."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_tui.agents.catalog import AGENTS, Catalog
-from bandit_tui.core.figures import counted
+from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment, named

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.agents.softmax import softmax
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.figures import figure
+from bandit_tui.core.wording import format_number
 from bandit_tui.play.coach import Shadow
 from bandit_tui.play.machine import Machine, Record
 
@@ -92,11 +92,11 @@ def _candidates(
         yield "ε-greedy", f"ε={epsilon:.2f}", cost, likelihood
         for temperature in scale * SCALES:
             likelihood = float(np.log(_chosen(softmax(estimates, temperature), arms)).sum())
-            yield "soft-max", f"τ={figure(temperature)}", cost, likelihood
+            yield "soft-max", f"τ={format_number(temperature)}", cost, likelihood
 
     for c in scale * SCALES:
         lapse, likelihood = with_lapses(_greedy_chance(knew.estimates + c * knew.bonuses, arms))
-        yield "UCB", f"c={figure(c)}, {lapse:.0%} lapses", 2 * per_parameter, likelihood
+        yield "UCB", f"c={format_number(c)}, {lapse:.0%} lapses", 2 * per_parameter, likelihood
 
     lapse, likelihood = with_lapses(_win_stay_chance(machine, record))
     yield "win-stay-lose-shift", f"{lapse:.0%} lapses", per_parameter, likelihood

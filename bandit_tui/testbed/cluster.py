@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.unit import Report, Unit, advance_all
 
 PATIENCE_SECONDS = 10
@@ -19,7 +19,7 @@ class ClusterCrew:
             raise InputError('--scheduler needs Dask. Install it: pip install ".[dask]"') from error
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Errors are reported below.
         self._dask: Any = distributed
-        self._address = shown(address)
+        self._address = printable(address)
         try:
             self._client = self._dask.Client(
                 address, timeout=PATIENCE_SECONDS, set_as_default=False
@@ -54,7 +54,7 @@ class ClusterCrew:
                 self.hands(0)
             except Exception as error:
                 raise InputError(
-                    f"The cluster failed: {type(error).__name__}: {shown(str(error), 200)} "
+                    f"The cluster failed: {type(error).__name__}: {printable(str(error), 200)} "
                     "Check that its workers are up, with this version of bandit-tui."
                 ) from error
 

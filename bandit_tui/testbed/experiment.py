@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from numbers import Real
 from typing import Any, Self
 
-from bandit_tui.errors import InputError, shown, unknown
+from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.syntax import normal_name
 
@@ -53,7 +53,9 @@ class Experiment:
         for name, parameter in SIZES.items():
             value = getattr(self, name)
             if isinstance(value, bool) or not issubclass(type(value), Real):
-                raise InputError(f"{name} must be {parameter.accepts}, not {shown(repr(value))}.")
+                raise InputError(
+                    f"{name} must be {parameter.accepts}, not {printable(repr(value))}."
+                )
             parameter.checked(float(value) if abs(value) < 1e300 else math.inf)
             object.__setattr__(self, name, int(value))
         if self.score_from > self.steps:

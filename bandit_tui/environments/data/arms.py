@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
-from bandit_tui.core.figures import counted
+from bandit_tui.core.wording import counted
 from bandit_tui.environments.base import MOST_ARMS
 from bandit_tui.environments.data.layout import Layout
 from bandit_tui.environments.data.sheet import Body, Column, Sheet
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 
 MOST_SUMMARIES = 4
 KINDS: dict[str, tuple[str, Callable[[float], bool]]] = {
@@ -43,7 +43,7 @@ def read_arms(sheet: Sheet, layout: Layout, match_case: bool) -> ArmData:
     body = sheet.read(layout.values + ([] if layout.names is None else [layout.names]))
     numeric = body.columns[: len(layout.values)]
     values = sheet.numbers(body.lines, numeric, *KINDS.get(layout.shape, ANY_REWARD))
-    titles = [shown(sheet.title(at)) for at in layout.values]
+    titles = [printable(sheet.title(at)) for at in layout.values]
     given = (
         Column([""], np.zeros(len(body.lines), np.intp))
         if layout.names is None
@@ -52,9 +52,9 @@ def read_arms(sheet: Sheet, layout: Layout, match_case: bool) -> ArmData:
     rows, notes = _data_rows(layout, body, values, given)
     values, names = values[:, rows], Column(given.cells, given.codes[rows])
     if layout.names is not None:
-        notes.insert(0, f"named by '{shown(sheet.title(layout.names))}'")
+        notes.insert(0, f"named by '{printable(sheet.title(layout.names))}'")
     if layout.shape == "table" and layout.values[0] > 0:
-        notes.append(f"leaving out the column '{shown(sheet.title(0))}'")
+        notes.append(f"leaving out the column '{printable(sheet.title(0))}'")
 
     if layout.shape == "chances":
         data, reading = (
@@ -131,7 +131,7 @@ def _arms_named(names: Column, match_case: bool) -> tuple[list[str], Arms, list[
     arm_of = {name: arm for arm, group in enumerate(groups) for name in group}
     arms = np.array([arm_of.get(name, 0) for name in names.cells], np.intp)
     notes = [
-        f"counting '{shown(group[1])}' as '{shown(group[0])}' (match_case=True would not)"
+        f"counting '{printable(group[1])}' as '{printable(group[0])}' (match_case=True would not)"
         for group in groups
         if len(group) > 1 and group[0].casefold() == group[1].casefold()
     ]
@@ -152,7 +152,7 @@ def _check_counts(sheet: Sheet, counts: Array, lines: Sequence[int]) -> None:
 def _from_table(values: Array, names: list[str]) -> ArmData:
     kept = ~np.isnan(values)
     if not kept.any(1).all():
-        empty = shown(names[int(kept.any(1).argmin())])
+        empty = printable(names[int(kept.any(1).argmin())])
         raise InputError(f"The column '{empty}' has no rewards. Fill it or remove it.")
     return _from_rewards(names, kept.nonzero()[0], values[kept])
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array, Precision
 from bandit_tui.core.draws import Shape
-from bandit_tui.core.figures import counted
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import counted
 from bandit_tui.environments.base import Environment
 from bandit_tui.environments.bernoulli import two_valued_density, two_valued_task, win_or_lose
 from bandit_tui.environments.data.arms import ArmData, read_arms

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from bandit_tui.environments.data.cells import any_number, is_missing
 from bandit_tui.environments.data.sheet import Sheet
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 
 Shape: TypeAlias = Literal["chances", "counts", "log", "table"]
 
@@ -87,7 +87,7 @@ def _by_roles(
 
 
 def _columns(sheet: Sheet) -> str:
-    return f"Its columns are {shown(', '.join(map(sheet.title, range(sheet.width))), 200)}."
+    return f"Its columns are {printable(', '.join(map(sheet.title, range(sheet.width))), 200)}."
 
 
 def _numbers(cells: list[str]) -> list[float] | None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.environments.data.cells import any_number, is_missing, number, reading
-from bandit_tui.errors import InputError, shown, unknown
+from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.text_files import read_text
 
 MOST_MEGABYTES = 200
@@ -53,7 +53,7 @@ class Sheet:
         self, path: Path, decimal: str | None = None, has_header: bool | None = None
     ) -> None:
         self.has_header = has_header
-        self.name, self._decimal = shown(path.name), decimal
+        self.name, self._decimal = printable(path.name), decimal
         self.content = read_text(path, MOST_MEGABYTES).encode()
         self.separator = self._find_separator()
         top = self._top(self.separator)
@@ -83,7 +83,7 @@ class Sheet:
         for same in (str.strip, _plain):
             found = [at for at, title in enumerate(self.header) if same(title) == same(name)]
             if len(found) > 1:
-                raise InputError(f"{self.name} has two columns '{shown(name)}'. Give a number.")
+                raise InputError(f"{self.name} has two columns '{printable(name)}'. Give a number.")
             if found:
                 return found[0]
         return None
@@ -132,7 +132,7 @@ class Sheet:
         def place(at: int) -> str:
             column = int(np.searchsorted(starts, at, side="right")) - 1
             row = int(np.argmax(columns[column].codes == at - starts[column]))
-            return f"{self.name}, line {lines[row]}: '{shown(cells[at])}'"
+            return f"{self.name}, line {lines[row]}: '{printable(cells[at])}'"
 
         marks = self._decimal or ".,"
         readings = [reading(cells, mark, fits) for mark in marks]

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
 from bandit_tui.charts.layout import meter
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.files.experiments import LAST, find_experiment, last_path, presets, read_experiment
 from bandit_tui.learn.lessons import lesson_on, lessons
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment
@@ -84,7 +84,7 @@ class Bench(Page):
         yield self.legend
 
     def headline(self) -> str:
-        return shown(self.editor.setup.experiment.title, 100)
+        return printable(self.editor.setup.experiment.title, 100)
 
     def topic(self) -> str:
         title, agent = self.editor.setup.experiment.title, self.editor.agent(self.editor.selected)
@@ -156,7 +156,7 @@ class Bench(Page):
             self.note.say(f"{failures[0].identity.label} failed. {failures[0].error}", "bad")
         else:
             self.note.say(
-                self.editor.hint or shown(note or (spec.kind.summary() if spec else ""), 300)
+                self.editor.hint or printable(note or (spec.kind.summary() if spec else ""), 300)
             )
 
     def is_hidden(self, family: int) -> bool:

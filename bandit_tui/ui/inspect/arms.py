@@ -11,8 +11,8 @@ from bandit_tui.charts.layout import boxed, fit
 from bandit_tui.charts.terminal import bottom_border
 from bandit_tui.charts.violins import reward_axis, violin_rows, violins
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.figures import decimals_for, figure, fixed
-from bandit_tui.errors import shown
+from bandit_tui.core.wording import decimals_for, fixed, format_number
+from bandit_tui.errors import printable
 from bandit_tui.testbed.trace import Moment, Trace
 from bandit_tui.ui.inspect.moment import MomentView, named
 from bandit_tui.ui.widgets.rows import more, window
@@ -81,7 +81,7 @@ class ArmsView(MomentView):
         fitting = max(1, (width - LEAST_FOR_PICTURES) // (COLUMN_WIDTH + 1))
         numbers = [*list(moment.numbers.items())[:fitting], ("true", moment.values)]
         columns = [["arm", *named(trace, arms, 14)]]
-        columns += [[shown(name, 12), *_cells(name, values[arms])] for name, values in numbers]
+        columns += [[printable(name, 12), *_cells(name, values[arms])] for name, values in numbers]
         widths = [1 + max(Text(cell).cell_len for cell in column) for column in columns]
         widths[1:] = [max(size, COLUMN_WIDTH) for size in widths[1:]]
         heading, *rows = (
@@ -129,4 +129,6 @@ def _cells(name: str, column: Array) -> list[str]:
     size, decimals = float(np.abs(finite).max(initial=0)), 0
     if (finite % 1).any():
         decimals = max(decimals_for(size, digits=2), 2 if size < 1000 else 0)
-    return [fixed(value, decimals) if np.isfinite(value) else figure(value) for value in column]
+    return [
+        fixed(value, decimals) if np.isfinite(value) else format_number(value) for value in column
+    ]

@@ -11,8 +11,8 @@ from textual.message import Message
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import boxed, wrapped
 from bandit_tui.core.arrays import best_and_favourites
-from bandit_tui.core.figures import figure
-from bandit_tui.errors import shown
+from bandit_tui.core.wording import format_number
+from bandit_tui.errors import printable
 from bandit_tui.testbed.trace import Moment, Trace
 from bandit_tui.ui.widgets.canvas import Canvas
 
@@ -23,7 +23,9 @@ def named(trace: Trace, arms: Sequence[int], longest: int) -> list[str]:
     """By number, as agents speak of them, and by name if a file gave them one."""
     names = trace.problem.environment.arm_names()
     return [
-        str(arm + 1) if names[arm] == str(arm + 1) else f"{arm + 1} “{shown(names[arm], longest)}”"
+        str(arm + 1)
+        if names[arm] == str(arm + 1)
+        else f"{arm + 1} “{printable(names[arm], longest)}”"
         for arm in arms
     ]
 
@@ -49,16 +51,18 @@ class Explanation(MomentView):
         title = Text.assemble(
             (f"Step {moment.t:,}: ", "bold"),
             (f"arm {named(trace, [moment.arm], 30)[0]}", look.curve(moment.arm)),
-            f" pays {figure(moment.reward)}",
+            f" pays {format_number(moment.reward)}",
         )
-        why = Text(look.words(shown(moment.why, 400) or "This agent does not explain its choices."))
+        why = Text(
+            look.words(printable(moment.why, 400) or "This agent does not explain its choices.")
+        )
         why.stylize("bold", 0, why.plain.find(":", 0, 12) + 1)
-        update = wrapped(look.words(shown(moment.update, 400)), width - 4, look.ink("accent"))
+        update = wrapped(look.words(printable(moment.update, 400)), width - 4, look.ink("accent"))
         lines = [Text(" ") + line for line in (*wrapped(why, width - 4), *update)]
         status = (
             Text("the best arm", look.ink("good"))
             if best
-            else f"regret {figure(moment.values.max() - moment.values[moment.arm])}"
+            else f"regret {format_number(moment.values.max() - moment.values[moment.arm])}"
         )
         return boxed(lines, width, height, look, title, status)
 

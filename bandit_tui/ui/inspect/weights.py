@@ -18,8 +18,8 @@ from bandit_tui.agents.player import check_agent
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import wrapped
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.figures import figure
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import format_number
 from bandit_tui.learn.step_sizes import conditions, weights
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.spec import Spec
@@ -95,14 +95,16 @@ class WeightsDialog(Dialog):
         shares, sizes = weights(alpha, bool(spec.values["unbiased"]), pulls)
         self._weights.annotate(
             self._legend(
-                f"Q₁ {figure(shares[0], 3)}",
-                f"rewards {figure(shares[1:].sum(), 3)}",
-                f"sum {figure(round(shares.sum(), 9))}",
+                f"Q₁ {format_number(shares[0], 3)}",
+                f"rewards {format_number(shares[1:].sum(), 3)}",
+                f"sum {format_number(round(shares.sum(), 9))}",
             )
         )
         self._weights.show(partial(_weights_chart, shares))
         self._sums.annotate(
-            self._legend(f"Σα² {figure((sizes**2).sum())}", f"Σα {figure(sizes.sum())}")
+            self._legend(
+                f"Σα² {format_number((sizes**2).sum())}", f"Σα {format_number(sizes.sum())}"
+            )
         )
         self._sums.show(partial(_sums_chart, sizes))
         meaning = MEANINGS[conditions(alpha)] + (CONSTANT if isinstance(alpha, float) else "")

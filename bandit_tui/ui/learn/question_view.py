@@ -11,7 +11,7 @@ from textual.message import Message
 from bandit_tui.charts.chart import Chart
 from bandit_tui.charts.layout import boxed, fit, wrapped
 from bandit_tui.charts.terminal import chart_lines
-from bandit_tui.core.figures import figure
+from bandit_tui.core.wording import format_number
 from bandit_tui.learn.lessons import lessons
 from bandit_tui.learn.question import Question
 from bandit_tui.learn.quiz import Round
@@ -99,7 +99,7 @@ class QuestionView(Canvas):
         if not options:
             self.call_later(self.input.place, 2, len(lines) + 1, 24)
             lines.append(
-                Text(f"You answered {figure(quiz.answers[-1], 4)}." if self.answered else "")
+                Text(f"You answered {format_number(quiz.answers[-1], 4)}." if self.answered else "")
             )
         if not self.answered:
             return [*lines, *wrapped(self.error, width, look.ink("bad"))]

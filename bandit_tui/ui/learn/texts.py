@@ -7,7 +7,7 @@ from rich.text import Text
 from bandit_tui.agents.catalog import Catalog
 from bandit_tui.charts.layout import Column, side_by_side, table, wrapped
 from bandit_tui.charts.look import Look
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.learn.lessons import Lesson, lessons
 from bandit_tui.notation.parameters import Parameter
 from bandit_tui.notation.values import write
@@ -74,7 +74,7 @@ def hyperparameters(catalog: Catalog, width: int, look: Look) -> list[Text]:
         )
         default = Text(f"= {write(parameter.default)}", look.ink("muted"))
         who = "every agent" if len(agents) == len(catalog) else ", ".join(agents)
-        words = wrapped(look.words(shown(parameter.help, 200)), width - left)
+        words = wrapped(look.words(printable(parameter.help, 200)), width - left)
         about = [*words, *wrapped(who, width - left, look.ink("muted"))]
         lines += [*side_by_side([[heading, default], about], [left, width - left]), Text()]
     return lines[:-1]

@@ -9,7 +9,7 @@ from rich.text import Text
 from bandit_tui.charts.layout import centred
 from bandit_tui.charts.look import Look
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.figures import counted, figure
+from bandit_tui.core.wording import counted, format_number
 from bandit_tui.play.game import Game
 
 LIT = Style(bold=True, reverse=True)
@@ -82,7 +82,9 @@ class Card:
             won = " won" if self.width >= 8 else ""
             return Text.assemble((f"{paid.mean():.0%}", "bold"), (won, muted))
         name = "mean " if self.width >= 11 else ""
-        spread = f", sd {figure(paid.std(ddof=1))}" if len(paid) > 1 and self.width >= 21 else ""
+        spread = (
+            f", sd {format_number(paid.std(ddof=1))}" if len(paid) > 1 and self.width >= 21 else ""
+        )
         mean = _brief(paid.mean(), self.width - len(name))
         return Text.assemble((name, muted), (mean, "bold"), (spread, muted))
 
@@ -105,5 +107,10 @@ class Card:
 
 
 def _brief(value: float, width: int) -> str:
-    forms = (figure(value), figure(value, 1), figure(round(value)), f"{value:.0e}")
+    forms = (
+        format_number(value),
+        format_number(value, 1),
+        format_number(round(value)),
+        f"{value:.0e}",
+    )
     return next((form for form in forms if len(form) <= width), forms[-1])

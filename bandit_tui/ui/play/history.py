@@ -14,8 +14,8 @@ from textual.containers import Horizontal
 
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import Column, fit, table, wrapped
-from bandit_tui.core.figures import figure
-from bandit_tui.errors import InputError, shown
+from bandit_tui.core.wording import format_number
+from bandit_tui.errors import InputError, printable
 from bandit_tui.files.atomic import check_writable
 from bandit_tui.files.store import Saved
 from bandit_tui.files.tables import write_csv
@@ -59,14 +59,14 @@ class GameList(Rows):
             (_, score, regret), *rivals = game.players
             place = 1 + sum(outcome(theirs, score) > 0 for _, theirs, _ in rivals)
             state = (
-                f"place {place} of {len(game.players)}, score {figure(score)}, regret "
-                f"{figure(regret)}"
+                f"place {place} of {len(game.players)}, score {format_number(score)}, regret "
+                f"{format_number(regret)}"
             )
         when = f" {datetime.fromisoformat(game.started).astimezone():%d %b %H:%M}  "
         muted = self.look.ink("muted")
         line = Text.assemble(
             (when, muted),
-            fit(shown(game.setup.title or "Custom"), 11),
+            fit(printable(game.setup.title or "Custom"), 11),
             " ",
             state,
             ((", assisted" if game.assisted else ""), muted),
@@ -112,7 +112,7 @@ class HistoryDialog(Dialog):
         if not (record := tally(self._games)):
             return wrapped("Finish a game without the coach to start your record.", width)
         columns = [
-            Column("against", [shown(name) for name in record], right=False),
+            Column("against", [printable(name) for name in record], right=False),
             Column("won-drew-lost", ["-".join(map(str, counts)) for counts in record.values()]),
         ]
         return table(columns, width, self.look)
@@ -135,7 +135,7 @@ class HistoryDialog(Dialog):
         )
         self._chart.show(
             lambda: Chart(
-                f"Your regret in {shown(setup.title, 20) or 'these'} games", x, y, (series,)
+                f"Your regret in {printable(setup.title, 20) or 'these'} games", x, y, (series,)
             )
         )
 

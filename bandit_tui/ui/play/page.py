@@ -12,7 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from bandit_tui.charts.layout import wrapped
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.files.experiments import presets
 from bandit_tui.files.games import find_game
 from bandit_tui.files.store import Saved
@@ -100,7 +100,9 @@ class PlayPage(Page):
         yield from (self.machines, self.advice, self.lower, self.report)
 
     def headline(self) -> str:
-        return f"{shown(self.game.rules.setup.title) or 'Custom'} · {self.game.rules.description}"
+        return (
+            f"{printable(self.game.rules.setup.title) or 'Custom'} · {self.game.rules.description}"
+        )
 
     def topic(self) -> str:
         rules = self.game.rules
@@ -219,7 +221,7 @@ class PlayPage(Page):
             look, lines = self.look, []
             for opponent, colour, (arm, why) in zip(opponents, colours, advice, strict=True):
                 pick = (f": arm {arm + 1}. " if arm is not None else ": ", "bold")
-                words = (look.words(shown(why, 400)), look.ink("muted"))
+                words = (look.words(printable(why, 400)), look.ink("muted"))
                 lines += wrapped(
                     Text.assemble(look.legend(colour, opponent.label), pick, words), width
                 )

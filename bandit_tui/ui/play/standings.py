@@ -11,8 +11,8 @@ from textual.geometry import Size
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import boxed, fit
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.figures import decimals_for, fixed
 from bandit_tui.core.task import Task
+from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.play.debrief import outcome
 from bandit_tui.play.game import YOU
 from bandit_tui.ui.widgets.canvas import Canvas

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from bandit_tui.charts.layout import wrapped
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.ui.widgets.keys import key, pair
 from bandit_tui.ui.widgets.rows import Rows
 
@@ -38,7 +38,7 @@ class AgentList(Rows):
 
     def item(self, index: int, width: int) -> list[Text]:
         setup, spec, look = self._editor.setup, self._editor.agent(index), self.look
-        label = spec.label if spec else shown(setup.experiment.agents[index])
+        label = spec.label if spec else printable(setup.experiment.agents[index])
         if spec and (swept := spec.swept()):
             symbols = (spec.kind.parameters[name].symbol or name for name in swept)
             label = f"{spec.without(*swept).label} over {', '.join(symbols)}"

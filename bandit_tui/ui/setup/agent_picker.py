@@ -5,7 +5,7 @@ from functools import partial
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.catalog import Catalog, is_built_in
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.notation.spec import Spec
 from bandit_tui.ui.setup.fields import main_parameter, swept_over_main
 from bandit_tui.ui.widgets.dialogs import Option, Picker, matching
@@ -15,7 +15,7 @@ def agent_picker(
     catalog: Catalog, swept: bool, check: Callable[[str], None], add: Callable[[str], None]
 ) -> Picker:
     def option(label: str, detail: str, agent: str) -> Option:
-        return Option(label, shown(detail, 200), partial(add, agent), partial(check, agent))
+        return Option(label, printable(detail, 200), partial(add, agent), partial(check, agent))
 
     kinds = sorted(catalog.values(), key=is_built_in)  # The user's own come first.
     listed = matching([option(kind.name, kind.summary(), _starter(kind, swept)) for kind in kinds])

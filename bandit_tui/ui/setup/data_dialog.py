@@ -14,7 +14,7 @@ from bandit_tui.charts.report import data_lines
 from bandit_tui.environments.base import Environment
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.environments.data.sheet import Sheet
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Switch
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.values import Value
@@ -92,7 +92,7 @@ class DataDialog(Dialog):
             )
             self._read()
 
-        brief = "–" if value is None else shown(str(value))
+        brief = "–" if value is None else printable(str(value))
         return Field(
             name, brief, Data.parameters[name].help, step, lambda text: None, is_default=not value
         )
@@ -100,7 +100,7 @@ class DataDialog(Dialog):
     def _read(self) -> None:
         spec, self._understood = self._spec, False
         fields = [self._field(name) for name in Data.parameters if name != "file"]
-        self._form.show(f"Columns of {shown(self._path.name)}", fields)
+        self._form.show(f"Columns of {printable(self._path.name)}", fields)
         self.on_form_moved()
         self._reading.run(lambda job: Data(spec.values), partial(self._show, spec), self._refused)
 

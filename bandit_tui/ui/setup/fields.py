@@ -6,7 +6,7 @@ from typing import Any
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.bayes_optimal import BayesOptimal
-from bandit_tui.errors import InputError, shown
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import OptionalNumber, Parameter, Ranged, Switch
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.syntax import parse_value
@@ -57,7 +57,7 @@ def field_for(parameter: Parameter[Any], value: Value, apply: Callable[[Value], 
         )
     return Field(
         parameter.name,
-        shown(brief),
+        printable(brief),
         f"{parameter.name}: {parameter.help}",
         step,
         enter,

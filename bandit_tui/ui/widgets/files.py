@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandit_tui.environments.data.environment import data_path
-from bandit_tui.errors import shown
+from bandit_tui.errors import printable
 from bandit_tui.ui.widgets.dialogs import Option, Picker, matching
 
 if TYPE_CHECKING:
@@ -40,9 +40,9 @@ def open_file(
             ):
                 continue
             if os.path.isdir(entry):  # noqa: PTH112 (Path's own raises without permission)
-                folders.append(Option(shown(name) + "/", retype=f"{path}/"))
+                folders.append(Option(printable(name) + "/", retype=f"{path}/"))
             elif name == start or path.suffix.lower() in suffixes:
-                option = Option(shown(name), act=partial(then, data_path(str(path))))
+                option = Option(printable(name), act=partial(then, data_path(str(path))))
                 files.insert(0 if name == start else len(files), option)
         up = [] if start else [Option("../", retype=os.path.normpath(Path(folder, "..")) + "/")]
         return [*files, *folders][:MOST_LISTED] + up
@@ -56,7 +56,9 @@ def save_file(
     """Asks for a name, and before replacing a file. `write` runs off the UI thread."""
 
     def save(path: Path) -> None:
-        app.keeper.do(partial(write, path), lambda _: app.tell(f"Saved {shown(str(path), 200)}"))
+        app.keeper.do(
+            partial(write, path), lambda _: app.tell(f"Saved {printable(str(path), 200)}")
+        )
 
     def confirm(path: Path) -> None:
         if not path.exists():
@@ -67,14 +69,14 @@ def save_file(
             Option("Replace it", act=partial(save, path)),
         ]
         app.push_screen(
-            Picker("Replace?", matching(options), f"{shown(str(path), 200)} exists.", None)
+            Picker("Replace?", matching(options), f"{printable(str(path), 200)} exists.", None)
         )
 
     def source(typed: str) -> list[Option]:
         path = data_path(typed.strip() or name)
         return [
             Option(
-                f"Save as {shown(str(path))}",
+                f"Save as {printable(str(path))}",
                 act=partial(confirm, path),
                 check=partial(check, path),
             )

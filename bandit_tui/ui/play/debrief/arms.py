@@ -8,7 +8,7 @@ from bandit_tui.charts.layout import Column, natural_width, side_by_side, table
 from bandit_tui.charts.terminal import chart_lines
 from bandit_tui.charts.violins import reward_axis, violin_rows, violins
 from bandit_tui.core.arrays import Array, best_and_favourites
-from bandit_tui.core.figures import decimals_apart, figure
+from bandit_tui.core.wording import decimals_apart, format_number
 from bandit_tui.ui.play.debrief.sheet import Sheet
 
 MOST_LISTED, MOST_CHARTED, MOST_CONTEXTS = 12, 6, 8
@@ -40,8 +40,8 @@ def _listed(sheet: Sheet, context: int, title: str) -> None:
     columns = [
         Column(title or "arm", labels, right=False),
         Column("pulls", [str(len(paid)) for paid in seen]),
-        Column("your mean", ["–" if np.isnan(mean) else figure(mean) for mean in means]),
-        Column("true", [figure(values[arm], decimals) for arm in arms]),
+        Column("your mean", ["–" if np.isnan(mean) else format_number(mean) for mean in means]),
+        Column("true", [format_number(values[arm], decimals) for arm in arms]),
         Column("", [best if values[arm] == values.max() else "" for arm in arms]),
     ]
     used = min(natural_width(columns), sheet.width)

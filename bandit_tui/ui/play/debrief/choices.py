@@ -5,7 +5,7 @@ from rich.style import Style
 from rich.text import Text
 
 from bandit_tui.charts.layout import Column, fit
-from bandit_tui.core.figures import counted, figure, fixed
+from bandit_tui.core.wording import counted, fixed, format_number
 from bandit_tui.play.debrief import Account
 from bandit_tui.play.styles import RECENT
 from bandit_tui.ui.play.debrief.sheet import Sheet
@@ -23,7 +23,7 @@ def against_perfect_play(sheet: Sheet) -> None:
     sheet.heading("Against perfect play")
     sheet.say(f"On what you knew, {len(costs) - len(slips)} of your {len(costs)} pulls were best.")
     if slips:
-        sheet.say(f"The others gave up {figure(costs.sum())} expected wins in all:")
+        sheet.say(f"The others gave up {format_number(costs.sum())} expected wins in all:")
     cells = []
     for at in slips:
         cost = f"{costs[at]:.3f}" if costs[at] >= 0.0005 else f"{costs[at]:.1g}"

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bandit_tui.charts.layout import Column, table, wrapped
 from bandit_tui.charts.look import Look
-from bandit_tui.core.figures import decimals_for, fixed
+from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.play.debrief import Account, Debrief
 from bandit_tui.ui.play.standings import YOUR_COLOUR
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 
-def figure(value: float, decimals: int = 2) -> str:
+def format_number(value: float, decimals: int = 2) -> str:
     """Two decimals, or three significant digits where two decimals would hide or bury the value."""
     if math.isnan(value):
         return "?"
@@ -29,7 +29,7 @@ def fixed(value: float, decimals: int, sign: bool = False) -> str:
 
 def decimals_apart(first: float, second: float) -> int:
     """The decimals, from two up, with which two different figures do not read the same."""
-    return next((d for d in range(2, 7) if figure(first, d) != figure(second, d)), 2)
+    return next((d for d in range(2, 7) if format_number(first, d) != format_number(second, d)), 2)
 
 
 def decimals_for(scale: float, digits: int = 3) -> int:
@@ -39,7 +39,7 @@ def decimals_for(scale: float, digits: int = 3) -> int:
 
 def term(value: float) -> str:
     """A figure fit to follow an operator."""
-    return f"({figure(value)})" if value < 0 else figure(value)
+    return f"({format_number(value)})" if value < 0 else format_number(value)
 
 
 def listed(items: Iterable[object], most: int = 6) -> str:
