@@ -9,36 +9,29 @@ from bandit_tui.agents.base import Agent
 from bandit_tui.agents.plugins import catalog_with
 from bandit_tui.agents.referee import AgentError
 from bandit_tui.errors import InputError, unknown
+from bandit_tui.testbed import result as numbers
 from bandit_tui.testbed.crew import LocalCrew
 from bandit_tui.testbed.experiment import CHARTS, Experiment
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import AgentResult, Failure, Findings
+from bandit_tui.testbed.result import AgentResult
 from bandit_tui.testbed.simulation import Simulation
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Result:
+class Result(numbers.Result):
     """One `AgentResult` for each setting, in the order given. Index it by place or by spec."""
 
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
-
-    @property
-    def failures(self) -> list[Failure]:
-        """Your own agents that broke a rule, and so have no result."""
-        return self._findings.failures
-
     def __len__(self) -> int:
-        return len(self._findings.results)
+        return len(self.results)
 
     def __iter__(self) -> Iterator[AgentResult]:
-        return iter(self._findings.results)
+        return iter(self.results)
 
     def __getitem__(self, key: int | str) -> AgentResult:
         if not isinstance(key, str):
-            return self._findings.results[key]
+            return self.results[key]
         found = [
             r for r in self if r.agent.lower().replace(" ", "") == key.lower().replace(" ", "")
         ]
@@ -54,13 +47,13 @@ class Result:
 
         from bandit_tui.files.results import to_json
 
-        return dict(orjson.loads(to_json(self._findings)))
+        return dict(orjson.loads(to_json(self)))
 
     def records(self, table: str = "summary") -> list[dict[str, object]]:
         """Rows for `pandas.DataFrame`: the "summary", the "curves", or each of the "runs"."""
         from bandit_tui.files.tables import records
 
-        return list(records(self._findings, table))
+        return list(records(self, table))
 
     def figure(self, *charts: str) -> "Figure":
         """Of reward, optimal_action, regret, running_reward, study and problem, or what suits."""
@@ -69,21 +62,21 @@ class Result:
         for chart in charts:
             if chart not in CHARTS:
                 raise unknown("chart", chart, CHARTS)
-        return report_figure(self._findings, charts)
+        return report_figure(self, charts)
 
     def save(self, path: str | os.PathLike[str], table: str = "curves") -> None:
         """As .json, .csv, .toml, .png, .svg or .pdf."""
         from bandit_tui.files.export import export
 
-        export(self._findings, Path(path), table)
+        export(self, Path(path), table)
 
     def __repr__(self) -> str:
         from bandit_tui.charts.look import Look
         from bandit_tui.charts.report import caption, results_table
 
-        table = results_table(self._findings, 110, Look(palette="none"), keyed=False)
+        table = results_table(self, 110, Look(palette="none"), keyed=False)
         failed = [f"{failure.identity.agent} failed: {failure.error}" for failure in self.failures]
-        lines = [caption(self._findings.experiment), *(line.plain.rstrip() for line in table)]
+        lines = [caption(self.experiment), *(line.plain.rstrip() for line in table)]
         read = dict.fromkeys(result.identity.data for result in self if result.identity.data)
         return "\n".join([*lines, *read, *failed])
 
@@ -109,14 +102,14 @@ def compare(
     catalog = catalog_with(item if isinstance(item, type) else Path(item) for item in plugins)
     sizes = {"runs": runs, "steps": steps, "seed": seed, "score_from": score_from}
     experiment = Experiment.from_mapping({"agents": agents, "environment": environment, **sizes})
-    findings = Simulation(Plan(experiment, catalog), LocalCrew(jobs)).finish()
-    if not findings.results:
-        raise AgentError(findings.failures[0].error)
-    return Result(findings)
+    found = Simulation(Plan(experiment, catalog), LocalCrew(jobs)).finish()
+    if not found.results:
+        raise AgentError(found.failures[0].error)
+    return Result(**vars(found))
 
 
 def load(path: str | os.PathLike[str]) -> Result:
     """Opens a result that was saved as JSON."""
     from bandit_tui.files.results import read_result
 
-    return Result(read_result(Path(path)))
+    return Result(**vars(read_result(Path(path))))

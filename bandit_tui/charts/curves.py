@@ -8,7 +8,7 @@ import numpy as np
 from bandit_tui.charts.chart import Axis, Chart, Scale, Series, covering
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import format_number
-from bandit_tui.testbed.result import AgentResult, Findings
+from bandit_tui.testbed.result import AgentResult, Result
 from bandit_tui.testbed.study import Sweep, suits_study
 from bandit_tui.testbed.verdicts import margin_of_error
 
@@ -23,28 +23,28 @@ TITLES = {
 }
 
 
-def default_charts(findings: Findings) -> tuple[str, ...]:
-    studied = suits_study(findings.experiment, [result.identity for result in findings.results])
-    return findings.experiment.charts or (("study",) if studied else ("reward", "optimal_action"))
+def default_charts(result: Result) -> tuple[str, ...]:
+    studied = suits_study(result.experiment, [entry.identity for entry in result.results])
+    return result.experiment.charts or (("study",) if studied else ("reward", "optimal_action"))
 
 
-def leading(findings: Findings) -> list[int]:
+def leading(result: Result) -> list[int]:
     """As many results as one chart can tell apart, from the top of the table."""
-    return sorted(findings.ranking()[:MOST_CURVES])
+    return sorted(result.ranking()[:MOST_CURVES])
 
 
 def curve_chart(
-    findings: Findings, curve: str, shown: Sequence[tuple[int, AgentResult]], detailed: bool = False
+    result: Result, curve: str, shown: Sequence[tuple[int, AgentResult]], detailed: bool = False
 ) -> Chart:
     """One of CURVES for some results, each with its colour. `detailed` is for a closer look."""
-    reach = margin_of_error(findings.experiment.runs)
+    reach = margin_of_error(result.experiment.runs)
     series = [
         Series(r.label, r.curves["step"], r.curves[curve], colour, reach * r.curves[f"{curve}_se"])
         for colour, r in shown
     ]
     if curve in ("reward", "optimal_action") and not detailed:
         series = [_evenly_windowed(line) for line in series]
-    one_world = len({result.environment for _, result in shown}) == 1
+    one_world = len({entry.environment for _, entry in shown}) == 1
     furthest = max((r for _, r in shown), key=lambda r: len(r.curves["step"]), default=None)
     reference = _reference(furthest, curve) if furthest and one_world else None
     heights = [line.y for line in series]
@@ -56,7 +56,7 @@ def curve_chart(
             y = covering(TITLES[curve], [np.zeros(1), reference.y, *heights])
     else:
         y = covering(TITLES[curve], heights + ([reference.y] if reference else []))
-    x = Axis("step", 1, findings.experiment.steps, whole=True)
+    x = Axis("step", 1, result.experiment.steps, whole=True)
     return Chart(TITLES[curve], x, y, (*series, *([reference] if reference else [])))
 
 
@@ -73,12 +73,12 @@ def _evenly_windowed(series: Series) -> Series:
     return replace(series, x=series.x[starts + counts - 1], y=y, margin=margin)
 
 
-def _reference(result: AgentResult, curve: str) -> Series | None:
-    steps, best = result.curves["step"], result.curves["best_reward"]
+def _reference(entry: AgentResult, curve: str) -> Series | None:
+    steps, best = entry.curves["step"], entry.curves["best_reward"]
     if not len(steps) or curve == "optimal_action":
         return None
     if curve == "regret":
-        if (constant := result.identity.lai_robbins) is None:
+        if (constant := entry.identity.lai_robbins) is None:
             return None
         return Series("Lai-Robbins", steps, constant * np.log(steps), stroke="dashed")
     if curve == "running_reward":
@@ -88,8 +88,8 @@ def _reference(result: AgentResult, curve: str) -> Series | None:
     return Series(label, steps, best, stroke="dashed")
 
 
-def study_chart(findings: Findings, shown: Sequence[tuple[int, Sweep]], measure: str) -> Chart:
-    reach = margin_of_error(findings.experiment.runs)
+def study_chart(result: Result, shown: Sequence[tuple[int, Sweep]], measure: str) -> Chart:
+    reach = margin_of_error(result.experiment.runs)
     swept = sorted((sweep for _, sweep in shown if sweep.parameter), key=lambda s: s.family)
     symbols = ", ".join(dict.fromkeys(s.parameter.symbol for s in swept if s.parameter))
     x = _parameter_axis(symbols, [np.array(sweep.values) for sweep in swept])
@@ -107,7 +107,7 @@ def study_chart(findings: Findings, shown: Sequence[tuple[int, Sweep]], measure:
         s.y + side * (0 if s.margin is None else s.margin) for s in series for side in (-1, 1)
     ]
     y = covering(TITLES[measure], reaches, percent=measure == "optimal_action")
-    experiment = findings.experiment
+    experiment = result.experiment
     scored = f"steps {experiment.score_from:,} to {experiment.steps:,}"
     title = f"{y.label} against {symbols}" if symbols else y.label
     return Chart(title, x, replace(y, label=f"{y.label}, {scored}"), tuple(series))

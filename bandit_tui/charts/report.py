@@ -19,7 +19,7 @@ from bandit_tui.environments.data.environment import Data
 from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import sweeps
 
 if TYPE_CHECKING:
@@ -36,59 +36,59 @@ def caption(experiment: Experiment) -> str:
     return f"{printable(experiment.environment, 80)} · {size} · seed {experiment.seed}{scored}"
 
 
-def describe(findings: Findings, name: str, slices: int) -> Chart | Violins:
+def describe(result: Result, name: str, slices: int) -> Chart | Violins:
     """One of the CHARTS."""
-    experiment = findings.experiment
+    experiment = result.experiment
     if name == "problem":
         problem = Plan(replace(experiment, agents=("random",))).problems[0]
-        if problem.environment.fingerprint() != findings.results[0].identity.data_digest:
+        if problem.environment.fingerprint() != result.results[0].identity.data_digest:
             raise InputError("The data file has changed since this result. Run it again.")
         return first_problem(problem, experiment.seed, slices)
     if name == "study":
-        if not findings.swept:
+        if not result.swept:
             raise InputError(NO_SWEEP)
-        shown_sweeps = list(enumerate(sweeps(findings)))[:MOST_CURVES]
-        return study_chart(findings, shown_sweeps, experiment.measure)
-    results = [(at, findings.results[at]) for at in leading(findings)]
-    return curve_chart(findings, name, results)
+        shown_sweeps = list(enumerate(sweeps(result)))[:MOST_CURVES]
+        return study_chart(result, shown_sweeps, experiment.measure)
+    results = [(at, result.results[at]) for at in leading(result)]
+    return curve_chart(result, name, results)
 
 
-def report_figure(findings: Findings, charts: Sequence[str] = ()) -> "Figure":
-    experiment = findings.experiment
-    names = charts or default_charts(findings)
+def report_figure(result: Result, charts: Sequence[str] = ()) -> "Figure":
+    experiment = result.experiment
+    names = charts or default_charts(result)
     bands = (
         " · bands are 95% intervals" if experiment.runs > 1 and set(names) != {"problem"} else ""
     )
-    drawn = [describe(findings, name, slices=120) for name in names]
+    drawn = [describe(result, name, slices=120) for name in names]
     return draw_figure(drawn, experiment.title, caption(experiment) + bands)
 
 
-def results_table(findings: Findings, width: int, look: Look, keyed: bool = True) -> list[Text]:
-    order = findings.ranking()
-    results = [findings.results[at] for at in order]
+def results_table(result: Result, width: int, look: Look, keyed: bool = True) -> list[Text]:
+    order = result.ranking()
+    results = [result.results[at] for at in order]
     names = [
-        look.legend(at, result.label) if keyed else Text(result.label)
-        for at, result in zip(order, results, strict=True)
+        look.legend(at, entry.label) if keyed else Text(entry.label)
+        for at, entry in zip(order, results, strict=True)
     ]
-    return ranked_table(names, results, findings.experiment.runs, width, look)
+    return ranked_table(names, results, result.experiment.runs, width, look)
 
 
-def report_lines(findings: Findings, width: int, look: Look) -> list[Text]:
-    experiment = findings.experiment
-    names = default_charts(findings)
+def report_lines(result: Result, width: int, look: Look) -> list[Text]:
+    experiment = result.experiment
+    names = default_charts(result)
     lines = wrapped(printable(experiment.title, 200), width, "bold") if experiment.title else []
     lines += wrapped(caption(experiment), width, look.ink("muted"))
     curves = [name for name in names if name != "study"]
     for name in curves:
-        lines += _drawn(findings, name, width, look)
-    lines += results_table(findings, width, look, keyed=bool(curves)) if curves else []
-    if "study" in names or (findings.swept and not experiment.charts):
-        found = sweeps(findings)
+        lines += _drawn(result, name, width, look)
+    lines += results_table(result, width, look, keyed=bool(curves)) if curves else []
+    if "study" in names or (result.swept and not experiment.charts):
+        found = sweeps(result)
         keys = [look.legend(colour, sweep.label) for colour, sweep in enumerate(found)]
-        lines += ([Text()] if curves else []) + _drawn(findings, "study", width, look)
+        lines += ([Text()] if curves else []) + _drawn(result, "study", width, look)
         lines += study_table(keys, found, experiment.measure, experiment.runs, width, look)
     if not curves:
-        lines += [Text(), *results_table(findings, width, look, keyed=False)]
+        lines += [Text(), *results_table(result, width, look, keyed=False)]
     closing = printable(experiment.note, 400) + (
         " ± marks a 95% interval." if experiment.runs > 1 else ""
     )
@@ -111,9 +111,9 @@ def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Tex
     ]
 
 
-def _drawn(findings: Findings, name: str, width: int, look: Look) -> list[Text]:
+def _drawn(result: Result, name: str, width: int, look: Look) -> list[Text]:
     length = width - NAME_WIDTH - 3
-    chart = describe(findings, name, length)
+    chart = describe(result, name, length)
     if isinstance(chart, Chart):
         return chart_lines(chart, width, CHART_HEIGHT, look)
     rows = violin_rows(chart, list(range(len(chart.names))), look).lines()

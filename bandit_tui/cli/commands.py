@@ -161,7 +161,7 @@ def quiz(glyphs: str | None, theme: str | None) -> None:
 @plugin_option
 @look_options
 def show(
-    result: Path,
+    entry: Path,
     outputs: tuple[Path, ...],
     table: str,
     plugins: tuple[Path, ...],
@@ -173,14 +173,14 @@ def show(
     from bandit_tui.files.export import check_export, export
     from bandit_tui.files.results import read_result
 
-    findings = read_result(result)
-    findings = replace(findings, experiment=overridden(findings.experiment, options))
+    result = read_result(entry)
+    result = replace(result, experiment=overridden(result.experiment, options))
     if not outputs:
-        _launch(glyphs, theme, findings=findings, catalog=_catalog(plugins), plugins=plugins)
+        _launch(glyphs, theme, result=result, catalog=_catalog(plugins), plugins=plugins)
     for output in outputs:
-        check_export(output, findings.experiment)
+        check_export(output, result.experiment)
     for output in outputs:
-        export(findings, output, table)
+        export(result, output, table)
 
 
 @commands.command("list")

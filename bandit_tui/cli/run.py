@@ -12,7 +12,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.files.export import check_export, check_target, export
 from bandit_tui.testbed.crew import Crew, LocalCrew
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.simulation import Simulation
 
 ARMS_SHOWN = 8
@@ -36,7 +36,7 @@ def simulate(
     scheduler: str | None,
     saved_in: Path | None,
     plugins: Sequence[Path],
-) -> Findings:
+) -> Result:
     checkpoint = None
     if saved_in:
         from bandit_tui.files.checkpoint import Checkpoint
@@ -59,24 +59,24 @@ def simulate(
             report(simulation.progress)
             if checkpoint:
                 checkpoint.save_if_due(simulation)
-    return simulation.findings()
+    return simulation.result()
 
 
 def deliver(
-    findings: Findings, outputs: Sequence[Path], table: str, as_json: bool, glyphs: str | None
+    result: Result, outputs: Sequence[Path], table: str, as_json: bool, glyphs: str | None
 ) -> None:
     """Files first: a closed pipe must not lose them."""
-    if findings.results:
+    if result.results:
         for output in outputs:
-            export(findings, output, table)
+            export(result, output, table)
         if as_json:
             from bandit_tui.files.results import to_json
 
-            sys.stdout.buffer.write(to_json(findings))
+            sys.stdout.buffer.write(to_json(result))
             sys.stdout.flush()
         else:
             printer = Printer(glyphs)
-            printer.print(report_lines(findings, printer.width, printer.look))
-    if findings.failures:
-        errors = {failure.error: failure.identity.agent for failure in findings.failures}
+            printer.print(report_lines(result, printer.width, printer.look))
+    if result.failures:
+        errors = {failure.error: failure.identity.agent for failure in result.failures}
         raise InputError("\n".join(f"{agent} failed. {error}" for error, agent in errors.items()))

@@ -9,7 +9,7 @@ from bandit_tui.files.atomic import check_writable, replacing, same_file
 from bandit_tui.files.experiments import data_files, write_experiment
 from bandit_tui.files.tables import records, write_csv
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.text_files import exists
 
 FIGURES = (".png", ".svg", ".pdf")
@@ -40,24 +40,22 @@ def check_export(path: Path, experiment: Experiment, inputs: Sequence[Path] = ()
     check_target(path, experiment, inputs)
 
 
-def export(
-    findings: Findings, path: Path, table: str = "curves", charts: Sequence[str] = ()
-) -> None:
-    check_export(path, findings.experiment)
+def export(result: Result, path: Path, table: str = "curves", charts: Sequence[str] = ()) -> None:
+    check_export(path, result.experiment)
     suffix = path.suffix.lower()
     if suffix == ".csv":
-        write_csv(records(findings, table), path)
+        write_csv(records(result, table), path)
     elif suffix == ".toml":
-        write_experiment(findings.experiment, path)
+        write_experiment(result.experiment, path)
     elif suffix == ".json":
         from bandit_tui.files.results import to_json
 
         with replacing(path) as file:
-            file.write(to_json(findings))
+            file.write(to_json(result))
     else:
         from bandit_tui.charts.report import report_figure
 
-        figure = report_figure(findings, charts)
+        figure = report_figure(result, charts)
         with replacing(path) as file, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # The figure shows a box for it.
             figure.savefig(file, format=suffix[1:], dpi=200)

@@ -10,7 +10,7 @@ import orjson
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import CURVES, MEASURES, Experiment
-from bandit_tui.testbed.result import AgentResult, Failure, Findings, Identity, Outcome, Swept
+from bandit_tui.testbed.result import AgentResult, Failure, Identity, Outcome, Result, Swept
 from bandit_tui.testbed.timeline import Timeline
 from bandit_tui.text_files import read_text
 from bandit_tui.version import __version__
@@ -19,31 +19,31 @@ FORMAT = 1
 LARGEST = 1e100
 
 
-def to_json(findings: Findings) -> bytes:
+def to_json(result: Result) -> bytes:
     document = {
         "format": FORMAT,
         "version": __version__,
-        "experiment": findings.experiment.to_mapping(),
-        "results": [_entry(result) for result in findings.results],
+        "experiment": result.experiment.to_mapping(),
+        "results": [_entry(item) for item in result.results],
     }
-    if findings.failures:
-        document["failures"] = [asdict(f.identity) | {"error": f.error} for f in findings.failures]
+    if result.failures:
+        document["failures"] = [asdict(f.identity) | {"error": f.error} for f in result.failures]
     return orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
 
 
-def _entry(result: AgentResult) -> dict[str, Any]:
+def _entry(item: AgentResult) -> dict[str, Any]:
     return {
-        **asdict(result.identity),
-        **result.summary,
-        "against_leader": result.against_leader,
-        "chance_regret": result.outcome.chance_regret,
-        "beats_chance": result.outcome.beats_chance,
-        "curves": result.curves,
-        "per_run": result.per_run,
+        **asdict(item.identity),
+        **item.summary,
+        "against_leader": item.against_leader,
+        "chance_regret": item.outcome.chance_regret,
+        "beats_chance": item.outcome.beats_chance,
+        "curves": item.curves,
+        "per_run": item.per_run,
     }
 
 
-def read_result(path: Path) -> Findings:
+def read_result(path: Path) -> Result:
     name, text = printable(path.name), read_text(path, most_megabytes=2000)
     try:
         document = orjson.loads(text)
@@ -58,7 +58,7 @@ def read_result(path: Path) -> Findings:
             raise ValueError("it has no results")
         if any(who.family not in range(len(experiment.agents)) for who, _ in outcomes):
             raise ValueError("a result belongs to none of its agents")
-        return Findings.of(experiment, outcomes, failures)
+        return Result.of(experiment, outcomes, failures)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:

@@ -12,7 +12,7 @@ import numpy as np
 
 from bandit_tui.errors import unknown
 from bandit_tui.files.atomic import replacing
-from bandit_tui.testbed.result import AgentResult, Findings
+from bandit_tui.testbed.result import AgentResult, Result
 
 Record: TypeAlias = dict[str, object]
 
@@ -21,29 +21,29 @@ QUANTILES = (5, 25, 50, 75, 95)
 _NO_VERDICT = dict.fromkeys(("difference", "low", "high", "verdict"))
 
 
-def records(findings: Findings, table: str) -> Iterator[Record]:
+def records(result: Result, table: str) -> Iterator[Record]:
     if table not in TABLES:
         raise unknown("table", table, TABLES)
-    swept = {item.name: None for result in findings.results for item in result.identity.swept}
-    for result in findings.results:
-        who: Record = {"agent": result.agent, "environment": result.environment}
+    swept = {item.name: None for entry in result.results for item in entry.identity.swept}
+    for entry in result.results:
+        who: Record = {"agent": entry.agent, "environment": entry.environment}
         if table == "summary":
-            values = {item.name: item.value for item in result.identity.swept}
-            yield who | swept | values | _summary(result)
+            values = {item.name: item.value for item in entry.identity.swept}
+            yield who | swept | values | _summary(entry)
             continue
-        runs = {"run": np.arange(1, findings.experiment.runs + 1)}
-        columns = result.curves if table == "curves" else runs | result.per_run
+        runs = {"run": np.arange(1, result.experiment.runs + 1)}
+        columns = entry.curves if table == "curves" else runs | entry.per_run
         for row in zip(*(column.tolist() for column in columns.values()), strict=True):
             yield who | dict(zip(columns, row, strict=True))
 
 
-def _summary(result: AgentResult) -> Record:
+def _summary(entry: AgentResult) -> Record:
     record: Record = {}
-    for measure, estimate in result.summary.items():
+    for measure, estimate in entry.summary.items():
         record |= {measure: estimate.mean, f"{measure}_se": estimate.se}
-    quantiles = np.percentile(result.per_run["total_regret"], QUANTILES).tolist()
+    quantiles = np.percentile(entry.per_run["total_regret"], QUANTILES).tolist()
     record |= {f"regret_p{p}": value for p, value in zip(QUANTILES, quantiles, strict=True)}
-    return record | (asdict(result.against_leader) if result.against_leader else _NO_VERDICT)
+    return record | (asdict(entry.against_leader) if entry.against_leader else _NO_VERDICT)
 
 
 def write_csv(rows: Iterable[Record], path: Path) -> None:

@@ -17,13 +17,13 @@ from bandit_tui.learn.step_sizes import weights
 from bandit_tui.testbed.crew import LocalCrew
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.simulation import Simulation
 
 
 def simulated(
     environment: str, agents: Sequence[str], runs: int, steps: int, seed: int = 0
-) -> Findings:
+) -> Result:
     plan = Plan(Experiment(environment, tuple(agents), runs, steps, seed))
     return Simulation(plan, LocalCrew(jobs=1)).finish()
 

@@ -13,7 +13,7 @@ from bandit_tui.learn.calculations import simulated
 from bandit_tui.learn.question import Question
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import sweeps
 from bandit_tui.testbed.trace import Trace
 from bandit_tui.testbed.verdicts import WORSE
@@ -27,13 +27,13 @@ def _seed(rng: Random) -> int:
     return rng.getrandbits(32)
 
 
-def _anonymous(found: Findings, curve: str) -> Chart:
+def _anonymous(found: Result, curve: str) -> Chart:
     chart = curve_chart(found, curve, list(enumerate(found.results)))
     series = [replace(s, label=LETTERS[s.colour]) for s in chart.series if s.colour is not None]
     return replace(chart, series=tuple(series))
 
 
-def _extreme(found: Findings, step: int, sign: int) -> int | None:
+def _extreme(found: Result, step: int, sign: int) -> int | None:
     """The result whose optimal share is clearly the highest (1) or lowest (-1) at a step."""
     shares, errors = (
         np.array([result.curves[name][step - 1] for result in found.results])

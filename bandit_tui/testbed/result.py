@@ -121,7 +121,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Result:
     experiment: Experiment
     results: list[AgentResult]
     failures: list[Failure]

@@ -11,7 +11,7 @@ from bandit_tui.core.arrays import stepping
 from bandit_tui.testbed import schedule
 from bandit_tui.testbed.crew import Crew
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Failure, Findings, Outcome
+from bandit_tui.testbed.result import Failure, Outcome, Result
 from bandit_tui.testbed.schedule import Lane
 from bandit_tui.testbed.tally import Tally
 from bandit_tui.testbed.unit import Report, TeamReport, Unit
@@ -83,12 +83,12 @@ class Simulation:
                 self._wave, self._step = self._wave + 1, 0
             yield
 
-    def finish(self) -> Findings:
+    def finish(self) -> Result:
         for _ in self.rounds():
             pass
-        return self.findings()
+        return self.result()
 
-    def findings(self) -> Findings:
+    def result(self) -> Result:
         """As they stand."""
         for key, tally in self._tallies.items():
             if key not in self.outcomes and tally.complete:
@@ -100,7 +100,7 @@ class Simulation:
             else:
                 outcome = self.outcomes.get(entry.key) or self._tallies[entry.key].outcome()
                 outcomes.append((entry.identity, outcome))
-        return Findings.of(self.plan.experiment, outcomes, failures)
+        return Result.of(self.plan.experiment, outcomes, failures)
 
     def state(self) -> Memory:
         """Everything that a later simulation of the same plan needs to carry on from here."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_tui.notation.values import fraction
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment
-from bandit_tui.testbed.result import AgentResult, Findings, Identity, Swept
+from bandit_tui.testbed.result import AgentResult, Identity, Result, Swept
 
 NEAR_BEST = 0.95
 """A setting is near the best if it keeps this share of the best's gain over random play."""
@@ -73,24 +73,24 @@ class Sweep:
         return f"{self.parameter.symbol}={fraction(self.values[point])}" if self.parameter else ""
 
 
-def _merit(result: AgentResult, measure: str) -> float:
-    return result.summary[measure].mean * (-1 if measure == "total_regret" else 1)
+def _merit(entry: AgentResult, measure: str) -> float:
+    return entry.summary[measure].mean * (-1 if measure == "total_regret" else 1)
 
 
-def sweeps(findings: Findings) -> list[Sweep]:
+def sweeps(result: Result) -> list[Sweep]:
     """The axis is the first swept number: the environment's, if it has one, else each agent's."""
     groups: dict[
         tuple[int, str, tuple[Swept, ...]], dict[float, tuple[Swept | None, AgentResult]]
     ] = {}
-    for result in findings.results:
-        if result.summary:
-            swept = result.identity.swept
+    for entry in result.results:
+        if entry.summary:
+            swept = entry.identity.swept
             axis = next((item for item in swept if isinstance(item.value, float)), None)
             others = tuple(item for item in swept if item is not axis)
             points = groups.setdefault(
-                (result.identity.family, axis.name if axis else "", others), {}
+                (entry.identity.family, axis.name if axis else "", others), {}
             )
-            points[float(axis.value) if axis else 0.0] = axis, result
+            points[float(axis.value) if axis else 0.0] = axis, entry
     found = []
     for (family, _, others), points in groups.items():
         values = sorted(points)
@@ -100,18 +100,18 @@ def sweeps(findings: Findings) -> list[Sweep]:
     return found
 
 
-def best_of_each(findings: Findings, measure: str, environment: str) -> Experiment:
+def best_of_each(result: Result, measure: str, environment: str) -> Experiment:
     """Each family's best setting in one environment, on a seed that had no part in picking it."""
     families: dict[int, list[AgentResult]] = {}
-    for result in findings.results:
-        if result.environment == environment:
-            families.setdefault(result.identity.family, []).append(result)
+    for entry in result.results:
+        if entry.environment == environment:
+            families.setdefault(entry.identity.family, []).append(entry)
     merit = partial(_merit, measure=measure)
     return replace(
-        findings.experiment,
+        result.experiment,
         environment=environment,
         agents=tuple(max(results, key=merit).agent for results in families.values()),
-        seed=(findings.experiment.seed + 1) % HIGHEST_SEED,
+        seed=(result.experiment.seed + 1) % HIGHEST_SEED,
         title="The best of each family",
         note="On a fresh seed, so that picking the winners does not flatter them.",
         charts=(),

@@ -63,10 +63,10 @@ class BanditApp(Host):
 
     @property
     def first_page(self) -> str:
-        plan, findings = self.opening.plan, self.opening.findings
+        plan, result = self.opening.plan, self.opening.result
         if plan and suits_study(plan.experiment, [entry.identity for entry in plan.entries]):
             return "study"
-        if findings and suits_study(findings.experiment, [r.identity for r in findings.results]):
+        if result and suits_study(result.experiment, [r.identity for r in result.results]):
             return "study"
         return self.opening.page or "compare"
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bandit_tui.agents.catalog import AGENTS, Catalog
 from bandit_tui.testbed.crew import Crew, LocalCrew
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 
 if TYPE_CHECKING:
     from bandit_tui.play.rules import Rules
@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Opening:
     page: str = ""
-    """If empty, Compare or Study, whichever suits the plan or the findings."""
+    """If empty, Compare or Study, whichever suits the plan or the result."""
     plan: Plan | None = None
-    findings: Findings | None = None
+    result: Result | None = None
     rules: "Rules | None" = None
     catalog: Catalog = field(default_factory=lambda: AGENTS)
     plugins: tuple[Path, ...] = ()

@@ -70,10 +70,10 @@ class Driver:
         await self.pilot.pause()
 
     async def finished(self):
-        """The findings of the run that was last asked for."""
+        """The result of the run that was last asked for."""
         await self.settle()
         await self.until(lambda: self.page.progress and not self.page.runner.busy)
-        return self.page.progress.findings
+        return self.page.progress.result
 
 
 @asynccontextmanager

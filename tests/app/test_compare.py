@@ -58,7 +58,7 @@ async def test_a_stale_result_never_reaches_the_screen():
             lambda p: (shown.append(p), report(p)),
         )
         await driver.finished()
-        assert {p.findings.results[2].agent for p in shown} == {"epsilon_greedy(epsilon=0.005)"}
+        assert {p.result.results[2].agent for p in shown} == {"epsilon_greedy(epsilon=0.005)"}
 
 
 async def test_a_bad_value_is_explained_beside_its_field_and_the_result_stays():
@@ -197,7 +197,7 @@ async def test_the_lesson_on_an_experiment_and_back_to_inspect_its_agent():
 async def test_export_asks_before_replacing_a_file():
     Path("out.json").write_text("mine")
     async with opened() as driver:
-        findings = await driver.finished()
+        result = await driver.finished()
         await driver.press("e", *"json", "enter", *"out.json", "enter")
         await driver.until("out.json exists")
         await driver.press("escape")
@@ -206,13 +206,13 @@ async def test_export_asks_before_replacing_a_file():
         await driver.until("Saved out.json")
         await driver.press("e", *"command", "enter")
         assert driver.app.clipboard.startswith("bandit-tui run -e gaussian -a greedy")
-    assert same_numbers(load("out.json")[1], findings.results[1])
+    assert same_numbers(load("out.json")[1], result.results[1])
 
 
 async def test_a_saved_result_opens_without_simulating_even_without_its_plug_in():
     write_agent(Path("mine.py"))
     run(["ucb", "mine"], runs=50, steps=50, plugins=["mine.py"]).save("r.json")
-    async with opened(findings=read_result(Path("r.json"))) as driver:
+    async with opened(result=read_result(Path("r.json"))) as driver:
         await driver.until("leader")
         assert "Needs its plug-in" in driver.text
         await driver.press("r")
@@ -247,9 +247,9 @@ async def test_saving_a_plug_in_reruns_it_and_a_mistake_spares_the_others():
         await driver.until("bonus")
         path.write_text(source.replace("self.Q + self.bonus", "self.Z + self.bonus"))
         await driver.until("mine.py, line 21: AttributeError")
-        assert [result.agent for result in (await driver.finished()).results] == ["ucb"]
+        assert [entry.agent for entry in (await driver.finished()).results] == ["ucb"]
         path.write_text(source.replace("self.Q + self.bonus", "-self.Q + self.bonus"))
-        await driver.until(lambda: len(driver.page.progress.findings.results) == 2)
+        await driver.until(lambda: len(driver.page.progress.result.results) == 2)
         assert mean((await driver.finished()).results[1]) < 0 < mean(before.results[1])
         await driver.press("i")
         await driver.until("does not explain its choices")

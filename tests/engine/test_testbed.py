@@ -35,7 +35,7 @@ class Hands(LocalCrew):
         return [LocalCrew.run(self, [share])[0] for share in shares]
 
 
-def findings(experiment, crew=None, **options):
+def result(experiment, crew=None, **options):
     return Simulation(Plan(experiment), crew or LocalCrew(1), **options).finish()
 
 
@@ -44,38 +44,38 @@ def all_same(a, b):
 
 
 def test_no_number_depends_on_cores_pace_or_memory(monkeypatch):
-    plain = findings(MIXED)
-    assert all_same(plain, findings(MIXED, Hands(3)))
+    plain = result(MIXED)
+    assert all_same(plain, result(MIXED, Hands(3)))
     monkeypatch.setattr(schedule, "WAVE_BYTES", 1)
     slow = Simulation(Plan(MIXED), Hands(2))
     assert sum(1 for _ in slow.rounds(1e-9)) > 20
-    assert all_same(plain, slow.findings())
+    assert all_same(plain, slow.result())
 
 
 @pytest.mark.parametrize("rounds", [1, 4])
 def test_a_saved_state_carries_on_exactly(rounds):
     first = Simulation(Plan(MIXED), Hands(3))
     for _ in zip(range(rounds), first.rounds(1e-9), strict=False):
-        assert not first.findings().complete
-    assert all_same(findings(MIXED), findings(MIXED, saved=first.state()))
+        assert not first.result().complete
+    assert all_same(result(MIXED), result(MIXED, saved=first.state()))
 
 
 def test_known_outcomes_are_not_computed_again():
     first = Simulation(Plan(Experiment(agents=("ucb", "greedy"), steps=50)), LocalCrew(1))
     before = first.finish()
-    edited = findings(Experiment(agents=("ucb(c=2)", "random"), steps=50), known=first.outcomes)
+    edited = result(Experiment(agents=("ucb(c=2)", "random"), steps=50), known=first.outcomes)
     assert edited.results[0].outcome is before.results[0].outcome
 
 
 @pytest.mark.parametrize("runs", [50, 9000])
 def test_curves_and_totals_tell_the_same_story(runs):
-    result = one("epsilon_greedy", "gaussian(mean=3)", runs=runs, steps=70)
-    curves, summary = result.curves, result.summary
-    assert curves["reward"].mean() == approx(mean(result), rel=1e-5)
-    assert curves["optimal_action"].mean() == approx(mean(result, "optimal_action"), rel=1e-9)
+    item = one("epsilon_greedy", "gaussian(mean=3)", runs=runs, steps=70)
+    curves, summary = item.curves, item.summary
+    assert curves["reward"].mean() == approx(mean(item), rel=1e-5)
+    assert curves["optimal_action"].mean() == approx(mean(item, "optimal_action"), rel=1e-9)
     for curve, measure in (("regret", "total_regret"), ("running_reward", "mean_reward")):
         assert curves[curve][-1] == approx(summary[measure].mean, rel=1e-5)
-        assert curves[f"{curve}_se"][-1] == approx(stats.sem(result.per_run[measure]), rel=1e-4)
+        assert curves[f"{curve}_se"][-1] == approx(stats.sem(item.per_run[measure]), rel=1e-4)
     last = one("epsilon_greedy", "gaussian(mean=3)", runs=runs, steps=70, score_from=70)
     for curve, measure in (("reward", "mean_reward"), ("optimal_action", "optimal_action")):
         assert curves[f"{curve}_se"][-1] == approx(last.summary[measure].se, rel=1e-4)
@@ -92,14 +92,14 @@ def test_score_from_alters_the_figures_and_no_curve():
 def test_a_long_run_keeps_early_steps_and_then_window_means():
     assert len(Timeline(20_000).ends) == 20_000
     assert len(Timeline(10**8).ends) == 2000
-    result = one("epsilon_greedy", runs=4, steps=20_007, score_from=20_001)
-    curves, short = result.curves, one("epsilon_greedy", runs=4, steps=1040).curves
+    item = one("epsilon_greedy", runs=4, steps=20_007, score_from=20_001)
+    curves, short = item.curves, one("epsilon_greedy", runs=4, steps=1040).curves
     assert curves["step"][[0, 999, 1000, -2, -1]].tolist() == [1, 1000, 1020, 20_000, 20_007]
     assert np.array_equal(curves["reward"][:1000], short["reward"][:1000])
     assert curves["reward"][1001] == approx(short["reward"][1020:].mean(), abs=1e-5)
     assert curves["regret"][1001] == approx(short["regret"][-1], rel=1e-5)
     assert (curves["reward"][-1], curves["reward_se"][-1]) == approx(
-        (mean(result), result.summary["mean_reward"].se)
+        (mean(item), item.summary["mean_reward"].se)
     )
     assert curves["best_reward"] == approx(curves["best_reward"][0])
 
@@ -174,7 +174,7 @@ def test_lai_robbins_constant():
 
 
 def test_a_study_finds_the_best_setting_and_its_range():
-    found = findings(Experiment(agents=("ucb(c=doubling(1/16, 4))", "thompson"), runs=1000))
+    found = result(Experiment(agents=("ucb(c=doubling(1/16, 4))", "thompson"), runs=1000))
     ucb, flat = sweeps(found)
     assert ucb.values[ucb.best("mean_reward")] in (0.5, 1)
     assert ucb.values[ucb.near_best("mean_reward")[-1]] == 1
@@ -185,9 +185,9 @@ def test_a_study_finds_the_best_setting_and_its_range():
 
 
 def test_a_second_swept_parameter_gives_a_curve_for_each_value():
-    found = findings(Experiment("gaussian(noise=[2, 1, 4])", ("ucb(c=[1, 2])",), runs=5, steps=5))
+    found = result(Experiment("gaussian(noise=[2, 1, 4])", ("ucb(c=[1, 2])",), runs=5, steps=5))
     assert [(s.label, s.parameter.name, s.values) for s in sweeps(found)] == [
         ("UCB c=1", "noise", [1, 2, 4]),
         ("UCB c=2", "noise", [1, 2, 4]),
     ]
-    assert suits_study(found.experiment, [result.identity for result in found.results])
+    assert suits_study(found.experiment, [item.identity for item in found.results])

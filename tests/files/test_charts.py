@@ -16,8 +16,8 @@ from bandit_tui.testbed.simulation import Simulation
 
 
 def preset_chart(name, curve):
-    findings = Simulation(Plan(presets()[name]), LocalCrew(1)).finish()
-    return curve_chart(findings, curve, list(enumerate(findings.results)))
+    result = Simulation(Plan(presets()[name]), LocalCrew(1)).finish()
+    return curve_chart(result, curve, list(enumerate(result.results)))
 
 
 def text(chart, width=60, height=10, look=None):

@@ -17,7 +17,7 @@ from bandit_tui.charts.standings import ranked_table, readout_table
 from bandit_tui.files.experiments import DEFAULT_PRESET, last_path, write_experiment
 from bandit_tui.files.preferences import make_folder
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.result import AgentResult, Findings
+from bandit_tui.testbed.result import AgentResult, Result
 from bandit_tui.ui.bench.page import Bench
 from bandit_tui.ui.bench.view import View
 from bandit_tui.ui.setup.editor import Purpose
@@ -105,55 +105,53 @@ class ComparePage(Bench):
             panel.annotate(status if place == (view.alone or 0) else "", view.cursor)
         if progress is None:  # Blanking the charts for so short a time would only flicker.
             return
-        findings = progress.findings
-        colours = self.shown_setup.colours_for(
-            [result.identity.family for result in findings.results]
-        )
-        self._show_curves(findings, colours)
+        result = progress.result
+        colours = self.shown_setup.colours_for([entry.identity.family for entry in result.results])
+        self._show_curves(result, colours)
         self._show_table(
-            findings if self.revealed == math.inf else findings.until(int(self.revealed)), colours
+            result if self.revealed == math.inf else result.until(int(self.revealed)), colours
         )
 
-    def _show_curves(self, findings: Findings, colours: list[int]) -> None:
+    def _show_curves(self, result: Result, colours: list[int]) -> None:
         view, revealed, selected = (
-            self.view.for_steps(findings.experiment.steps),
+            self.view.for_steps(result.experiment.steps),
             self.revealed,
             self.editor.selected,
         )
-        families = [result.identity.family for result in findings.results]
-        visible = [at for at in findings.ranking() if not self.is_hidden(families[at])]
+        families = [entry.identity.family for entry in result.results]
+        visible = [at for at in result.ranking() if not self.is_hidden(families[at])]
         order = sorted(sorted(visible, key=lambda at: families[at] != selected)[:MOST_CURVES])
-        shown = [(colours[at], findings.results[at]) for at in order]
+        shown = [(colours[at], result.results[at]) for at in order]
         band = next((colours[at] for at in order if view.band and families[at] == selected), None)
 
         def describe(curve: str) -> Chart:
             return view.framing(
-                curve_chart(findings, curve, shown, view.log or view.is_zoomed), revealed
+                curve_chart(result, curve, shown, view.log or view.is_zoomed), revealed
             )
 
         for panel, curve in zip(self.panels, view.charts, strict=True):
             panel.show(partial(describe, curve), band)
 
-    def _show_table(self, findings: Findings, colours: list[int]) -> None:
-        order, cursor, runs = findings.ranking(), self.view.cursor, findings.experiment.runs
+    def _show_table(self, result: Result, colours: list[int]) -> None:
+        order, cursor, runs = result.ranking(), self.view.cursor, result.experiment.runs
 
         def table(width: int, rows: slice) -> list[Text]:
-            results: list[AgentResult] = [findings.results[at] for at in order[rows]]
+            results: list[AgentResult] = [result.results[at] for at in order[rows]]
             names = [
-                self.name_in_table(result.identity.family, colours[at], result.label)
-                for at, result in zip(order[rows], results, strict=True)
+                self.name_in_table(entry.identity.family, colours[at], entry.label)
+                for at, entry in zip(order[rows], results, strict=True)
             ]
             if cursor is None:
                 return ranked_table(names, results, runs, width, self.look)
             return readout_table(names, results, cursor, runs, width, self.look)
 
-        families = [findings.results[at].identity.family for at in order]
+        families = [result.results[at].identity.family for at in order]
         self.legend.show(families, self.editor.selected, table)
 
-    def exported(self, findings: Findings) -> Findings:
+    def exported(self, result: Result) -> Result:
         view = self.view
         charts = view.charts if view.alone is None else (view.charts[view.alone],)
-        return replace(findings, experiment=replace(findings.experiment, charts=charts))
+        return replace(result, experiment=replace(result.experiment, charts=charts))
 
     def look_at(self, view: View) -> None:
         self.view = view

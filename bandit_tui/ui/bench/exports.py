@@ -10,7 +10,7 @@ from rich.text import Text
 from bandit_tui.charts.layout import wrapped
 from bandit_tui.files.experiments import command_line
 from bandit_tui.files.export import check_export, export
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.ui.widgets.dialogs import Option, Picker, TextDialog, matching
 from bandit_tui.ui.widgets.files import save_file
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from bandit_tui.ui.app import BanditApp
 
 
-def offer_exports(app: "BanditApp", findings: Findings) -> None:
-    experiment, plugins = findings.experiment, app.opening.plugins
+def offer_exports(app: "BanditApp", result: Result) -> None:
+    experiment, plugins = result.experiment, app.opening.plugins
     stem = (
         re.sub(r"\W+", "-", experiment.title.partition(" · ")[0].lower()).strip("-")[:40]
         or "bandit"
@@ -29,7 +29,7 @@ def offer_exports(app: "BanditApp", findings: Findings) -> None:
         label: str, detail: str, ending: str, table: str = "curves", charts: tuple[str, ...] = ()
     ) -> Option:
         check = partial(check_export, experiment=experiment, inputs=plugins)
-        write = partial(export, findings, table=table, charts=charts)
+        write = partial(export, result, table=table, charts=charts)
         return Option(label, detail, partial(save_file, app, stem + ending, check, write))
 
     def copy_command() -> None:

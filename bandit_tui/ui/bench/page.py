@@ -15,7 +15,7 @@ from bandit_tui.files.experiments import LAST, find_experiment, last_path, prese
 from bandit_tui.learn.lessons import lesson_on, lessons
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import suits_study
 from bandit_tui.ui.bench.legend import Legend
 from bandit_tui.ui.bench.runner import Progress, Runner
@@ -47,7 +47,7 @@ class Bench(Page):
         super().__init__()
         opening, mine = self.lab.opening, self.lab.first_page == self.tab
         plan = opening.plan if mine else None
-        self._saved = opening.findings if mine else None
+        self._saved = opening.result if mine else None
         experiment = (
             plan.experiment
             if plan
@@ -69,7 +69,7 @@ class Bench(Page):
     def show_results(self) -> None:
         raise NotImplementedError
 
-    def exported(self, findings: Findings) -> Findings:
+    def exported(self, result: Result) -> Result:
         """With the charts that are on screen."""
         raise NotImplementedError
 
@@ -150,7 +150,7 @@ class Bench(Page):
         return self.under_way if action == "pause" else super().check_action(action, parameters)
 
     def say(self) -> None:
-        failures = self.progress.findings.failures if self.progress else []
+        failures = self.progress.result.failures if self.progress else []
         spec, note = self.editor.agent(self.editor.selected), self.editor.setup.experiment.note
         if failures and not self.editor.hint:
             self.note.say(f"{failures[0].identity.label} failed. {failures[0].error}", "bad")
@@ -196,13 +196,13 @@ class Bench(Page):
         tab = "study" if suits_study(experiment, identities) else "compare"
         self.lab.go(tab, lambda page: page.load(experiment), back)
 
-    def show_saved(self, findings: Findings) -> None:
+    def show_saved(self, result: Result) -> None:
         self.runner.stop()
-        self._running_setup = Setup.of(findings.experiment)
-        self.editor.display_only(self._running_setup, None, len(findings.experiment.agents) - 1)
+        self._running_setup = Setup.of(result.experiment)
+        self.editor.display_only(self._running_setup, None, len(result.experiment.agents) - 1)
         self.began(fresh=True)
         self.top_bar.redraw()
-        self._reported(Progress(findings))
+        self._reported(Progress(result))
 
     def _open_if_it_runs(self, experiment: Experiment) -> None:
         self.lab.attempt(partial(self.open, experiment))
@@ -216,9 +216,9 @@ class Bench(Page):
             return
         from bandit_tui.files.results import read_result
 
-        def show(findings: Findings) -> None:
-            studied = suits_study(findings.experiment, [r.identity for r in findings.results])
-            self.lab.go("study" if studied else "compare", lambda page: page.show_saved(findings))
+        def show(result: Result) -> None:
+            studied = suits_study(result.experiment, [r.identity for r in result.results])
+            self.lab.go("study" if studied else "compare", lambda page: page.show_saved(result))
 
         self.lab.keeper.do(partial(read_result, path), show)
 
@@ -242,10 +242,10 @@ class Bench(Page):
         if (
             progress
             and progress.share == 1
-            and progress.findings.results
+            and progress.result.results
             and self.shown_setup is self._running_setup
         ):
-            offer_exports(self.lab, self.exported(progress.findings))
+            offer_exports(self.lab, self.exported(progress.result))
         else:
             self.lab.tell("There is no finished result to export yet.")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bandit_tui.errors import InputError
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Findings, Outcome
+from bandit_tui.testbed.result import Outcome, Result
 from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.ui.background import Background, Job
 from bandit_tui.ui.page import Page
@@ -20,7 +20,7 @@ REPORT_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class Progress:
-    findings: Findings
+    result: Result
     share: float = 1.0
     seconds_left: float = 0.0
 
@@ -47,20 +47,18 @@ class Runner:
             for _ in simulation.rounds(ROUND_SECONDS):
                 now, share = time.monotonic(), simulation.progress
                 if now >= due and share < 1:
-                    progress = Progress(
-                        simulation.findings(), share, (now - began) * (1 / share - 1)
-                    )
+                    progress = Progress(simulation.result(), share, (now - began) * (1 / share - 1))
                     job.send(self._report, progress)
                     due = now + max(REPORT_SECONDS, 20 * (time.monotonic() - now))
                 go.wait()
                 began += time.monotonic() - now
                 if job.stale:
                     break
-            return Progress(simulation.findings()), simulation.outcomes
+            return Progress(simulation.result()), simulation.outcomes
 
-        def finished(result: tuple[Progress, dict[Hashable, Outcome]]) -> None:
-            lab.outcomes.add(result[1])
-            self._report(result[0])
+        def finished(done: tuple[Progress, dict[Hashable, Outcome]]) -> None:
+            lab.outcomes.add(done[1])
+            self._report(done[0])
 
         def refused(error: InputError) -> None:
             lab.tell(str(error), error=True)

@@ -12,7 +12,7 @@ from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.charts.curves import MOST_CURVES, study_chart
 from bandit_tui.charts.standings import study_table
 from bandit_tui.testbed.experiment import MEASURES
-from bandit_tui.testbed.result import Findings
+from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import Sweep, best_of_each, sweeps
 from bandit_tui.ui.bench.page import Bench
 from bandit_tui.ui.setup.editor import Purpose
@@ -70,7 +70,7 @@ class StudyPage(Bench):
 
     def show_results(self) -> None:
         progress, measure, selected = self.progress, self.measure, self.editor.selected
-        found = self._sweeps = sweeps(progress.findings) if progress else []
+        found = self._sweeps = sweeps(progress.result) if progress else []
         self.cursor = self.cursor if self.cursor in self._values() else None
         self.panel.annotate(self.run_status(), self.cursor)
         if progress is None or not found:
@@ -82,12 +82,12 @@ class StudyPage(Bench):
         visible = [item for item in coloured if not self.is_hidden(item[1].family)]
         shown = sorted(visible, key=lambda item: item[1].family != selected)[:MOST_CURVES]
         shown.sort(key=lambda item: item[0])
-        self.panel.show(lambda: study_chart(progress.findings, shown, measure))
+        self.panel.show(lambda: study_chart(progress.result, shown, measure))
         coloured.sort(key=lambda item: -item[1].merit(measure))
 
         def table(width: int, rows: slice) -> list[Text]:
             names = [self.name_in_table(s.family, colour, s.label) for colour, s in coloured[rows]]
-            some, runs = [sweep for _, sweep in coloured[rows]], progress.findings.experiment.runs
+            some, runs = [sweep for _, sweep in coloured[rows]], progress.result.experiment.runs
             return study_table(names, some, measure, runs, width, self.look, self.cursor)
 
         self.legend.show([sweep.family for _, sweep in coloured], selected, table)
@@ -97,9 +97,9 @@ class StudyPage(Bench):
             {value for sweep in self._sweeps if sweep.parameter for value in sweep.values}
         )
 
-    def exported(self, findings: Findings) -> Findings:
-        experiment = replace(findings.experiment, charts=("study",), measure=self.measure)
-        return replace(findings, experiment=experiment)
+    def exported(self, result: Result) -> Result:
+        experiment = replace(result.experiment, charts=("study",), measure=self.measure)
+        return replace(result, experiment=experiment)
 
     def study_agents(self, setup: Setup, selected: int) -> None:
         """Sweeps each agent's main parameter, unless something is swept already."""
@@ -146,7 +146,7 @@ class StudyPage(Bench):
             if self.cursor in first.values
             else len(first.values) // 2
         )
-        best = best_of_each(self.progress.findings, self.measure, first.points[point].environment)
+        best = best_of_each(self.progress.result, self.measure, first.points[point].environment)
         families = dict.fromkeys(sweep.family for sweep in self._sweeps)
         setup = Setup(best, tuple(self.shown_setup.colours[family] for family in families))
         self.lab.go(
