@@ -155,13 +155,13 @@ def quiz(glyphs: str | None, theme: str | None) -> None:
 
 
 @commands.command()
-@click.argument("result", metavar="RESULT.json", type=FILE)
+@click.argument("saved", metavar="RESULT.json", type=FILE)
 @output_options
 @drawing_options
 @plugin_option
 @look_options
 def show(
-    entry: Path,
+    saved: Path,
     outputs: tuple[Path, ...],
     table: str,
     plugins: tuple[Path, ...],
@@ -173,7 +173,7 @@ def show(
     from bandit_tui.files.export import check_export, export
     from bandit_tui.files.results import read_result
 
-    result = read_result(entry)
+    result = read_result(saved)
     result = replace(result, experiment=overridden(result.experiment, options))
     if not outputs:
         _launch(glyphs, theme, result=result, catalog=_catalog(plugins), plugins=plugins)
