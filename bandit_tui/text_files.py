@@ -1,12 +1,13 @@
 """Reads a user's text file, however it was saved."""
 
+import math
 import os
+from io import BufferedIOBase
 from pathlib import Path
 
 from bandit_tui.errors import InputError, printable
 
-ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-"""Tried in turn, unless the file starts with a byte order mark."""
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def exists(path: Path | str) -> bool:
@@ -14,24 +15,52 @@ def exists(path: Path | str) -> bool:
     return os.access(path, os.F_OK) if "\0" not in str(path) else False
 
 
+def too_large(name: str, most_megabytes: int) -> InputError:
+    return InputError(f"{name} is over the limit of {most_megabytes:,} MB. Use a smaller one.")
+
+
+def read_at_most(stream: BufferedIOBase, name: str, most_megabytes: int) -> bytes:
+    """For a stream whose size is not known beforehand."""
+    content = bytearray()
+    while block := stream.read(1 << 20):
+        content += block
+        if len(content) > most_megabytes * 1e6:
+            raise too_large(name, most_megabytes)
+    return bytes(content)
+
+
 def read_bytes(path: Path, most_megabytes: int) -> bytes:
+    """Of a file or a pipe."""
     name = printable(str(path), 200)
     try:
+        if path.is_fifo():
+            with path.open("rb") as pipe:
+                return read_at_most(pipe, name, most_megabytes)
         if not path.is_file():
             raise InputError(f"There is no file {name}. Check the name and the folder.")
         if path.stat().st_size > most_megabytes * 1e6:
-            raise InputError(f"{name} is over the limit of {most_megabytes} MB. Use a smaller one.")
+            raise too_large(name, most_megabytes)
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
 
 
-def read_text(path: Path, most_megabytes: int) -> str:
-    from bs4.dammit import UnicodeDammit
+def decode(content: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
 
-    text = UnicodeDammit(read_bytes(path, most_megabytes), user_encodings=ENCODINGS).unicode_markup
-    if text is None or "\0" in text:
-        raise InputError(
-            f"{printable(path.name)} is not a text file. Save it as UTF-8 text or CSV."
-        )
-    return text
+    # The first encoding that fits wins: judging how the text looks misreads short files.
+    found = from_bytes(
+        content,
+        cp_isolation=ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None or "\0" in str(found):
+        raise InputError(f"{name} is not a text file. Save it as UTF-8 text or CSV.")
+    return str(found)
+
+
+def read_text(path: Path, most_megabytes: int) -> str:
+    return decode(read_bytes(path, most_megabytes), printable(path.name))
