@@ -40,7 +40,9 @@ def follow(page):
     return printed
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/your-own.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/commands.md", "docs/your-own.md", "docs/data.md"]
+)
 def test_the_commands_in_a_page_work(name):
     assert all("leader" in printed for printed in follow(ROOT / name))
 
@@ -59,7 +61,7 @@ def test_no_other_page_has_commands_that_go_unrun():
     runnable = {
         page.name for page in PAGES if re.search("^```(sh|python)$", page.read_text(), re.MULTILINE)
     }
-    assert runnable == {"README.md", "commands.md", "your-own.md", "course-tasks.md"}
+    assert runnable == {"README.md", "commands.md", "your-own.md", "data.md", "course-tasks.md"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
