@@ -2,16 +2,18 @@
 
 import uuid
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
 
 from bandit_tui.agents.referee import AgentError
 from bandit_tui.core.arrays import Array
+from bandit_tui.errors import InputError, printable
 from bandit_tui.play.machine import Machine, Record
 from bandit_tui.play.rules import Rules
 
-YOU = "You"
+YOU, FRIEND = "You", "Friend"
 
 
 class Game:
@@ -21,6 +23,8 @@ class Game:
         self.started = datetime.now(UTC).isoformat(timespec="seconds")
         self.assisted = False
         """The coach was asked, or this machine had been played to its end before."""
+        self.friend: Record | None = None
+        """The game that a result code set to beat."""
         self.arms: list[int] = []
         self.rewards: list[float] = []
         self._pulls = np.zeros(rules.task.arms, np.intp)
@@ -37,6 +41,12 @@ class Game:
         return int(self.machine.contexts[min(len(self.arms), self.rules.task.steps - 1)])
 
     def pull(self, arm: int) -> float:
+        task = self.rules.task
+        if self.over:
+            raise InputError(f"This game has only {task.steps:,} pulls.")
+        if not isinstance(arm, int | np.integer) or not 0 <= arm < task.arms:
+            name = arm + 1 if isinstance(arm, int) else printable(repr(arm), 20)
+            raise InputError(f"There is no arm {name}: this game has arms 1 to {task.arms:,}.")
         pulled = np.array([arm])
         reward = float(self.machine.pay(len(self.arms) + 1, pulled, self._pulls[pulled])[0])
         self._pulls[arm] += 1
@@ -46,6 +56,9 @@ class Game:
 
     def record(self) -> Record:
         return Record(YOU, np.array(self.arms, np.intp), np.array(self.rewards))
+
+    def challenged_by(self, pulls: Iterable[int]) -> None:
+        self.friend = replace(Game(self.rules, pulls).record(), name=FRIEND)
 
     def seen(self, arms: Iterable[int], context: int) -> list[Array]:
         """The rewards that each of these arms has paid in a context."""
