@@ -49,4 +49,6 @@ class Rules:
         task = self.task
         kind = "win-or-lose arm" if task.two_valued else "arm"
         colours = f" in {task.contexts} colours" if task.contexts > 1 else ""
+        if self.changing and (period := getattr(self.environment, "redraw_every", None)):
+            return f"{counted(task.arms, kind)}{colours}, redrawn every {counted(period, 'pull')}"
         return counted(task.arms, ("changing " if self.changing else "") + kind) + colours

@@ -1,0 +1,123 @@
+"""What a player could know of the arms: the game's declared rules, and the rewards seen so far."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.play.rules import Rules
+
+UNANNOUNCED_CHANGES = 2
+"""How many to expect in a game whose arms change without saying when or how."""
+TINY = 1e-300
+
+
+@dataclass(frozen=True)
+class Model:
+    """How a game's arms come about. Win-or-lose arms are measured by their chance of a win."""
+
+    arms: int
+    steps: int
+    contexts: int = 1
+    two_valued: bool = True
+    mean: float = 0.5
+    spread: float | None = math.sqrt(1 / 12)
+    """Of the true values at the first step. None is a flat prior."""
+    noise: float = 0.0
+    drift: float = 0.0
+    revert: float = 0.0
+    period: int | None = None
+    """The arms are drawn anew after every so many steps."""
+    hazard: float = 0.0
+    """The chance at each step that they are drawn anew unannounced."""
+
+    @classmethod
+    def of(cls, rules: Rules) -> Self:
+        task, environment = rules.task, rules.environment
+        drift, revert = (getattr(environment, name, 0.0) for name in ("drift", "revert"))
+        period = getattr(environment, "redraw_every", None) if rules.changing else None
+        jumps = bool(getattr(environment, "changes", None)) or not (drift or revert or period)
+        hazard = min(UNANNOUNCED_CHANGES / task.steps, 0.2) if rules.changing and jumps else 0.0
+        sizes = task.arms, task.steps, task.contexts
+        if task.two_valued:
+            return cls(*sizes, period=period, hazard=hazard)
+        noise = float(np.sqrt(np.mean(np.square(task.noise))))
+        if getattr(environment, "listed", True):
+            return cls(*sizes, False, 0.0, None, noise, drift, revert, period, hazard)
+        spread = getattr(environment, "spread", task.spread) if drift else task.spread
+        return cls(*sizes, False, task.mean, spread, noise, drift, revert, period, hazard)
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.drift or self.revert or self.period or self.hazard)
+
+    def left(self, t: int) -> int:
+        """The pulls that remain on these arms, this one included."""
+        return 1 + min(self.steps - t, -t % (self.period or self.steps))
+
+    def redraws_after(self, t: int) -> bool:
+        return bool(self.period and t % self.period == 0)
+
+
+class Beliefs:
+    """The mean and variance of each arm's posterior, for a batch of players.
+
+    A Beta posterior for win-or-lose arms; otherwise a Kalman filter, which is the usual Normal
+    posterior while the arms stay still.
+    """
+
+    def __init__(self, model: Model, players: int) -> None:
+        self.model, self._player = model, np.arange(players)
+        shape = model.contexts, model.arms, players
+        self._prior_variance = math.inf if model.spread is None else model.spread**2
+        self._mean = np.full(shape, model.mean, float)
+        self._variance = np.full(shape, self._prior_variance, float)
+
+    def population(self) -> tuple[Array | float, Array | float]:
+        """The mean and variance of an untried arm. Under a flat prior, the tried arms tell."""
+        if self.model.spread is not None:
+            return self.model.mean, self._prior_variance
+        tried = np.isfinite(self._variance)
+        count = np.maximum(tried.sum((0, 1)), 1)
+        mean = (self._mean * tried).sum((0, 1)) / count
+        # One imagined arm far from the rest keeps a player who has tried few of them in doubt.
+        imagined = (2 * self.model.noise) ** 2 or np.where(mean == 0, 1, mean**2)
+        return mean, (((self._mean - mean) ** 2 * tried).sum((0, 1)) + imagined) / count
+
+    def about(self, context: Arms) -> tuple[Array, Array]:
+        """Mean and variance in each player's context, shaped (arms, players)."""
+        mean = self._mean[context, :, self._player].T
+        variance = self._variance[context, :, self._player].T
+        if self.model.spread is None:
+            untried, (usual, doubt) = np.isinf(variance), self.population()
+            return np.where(untried, usual, mean), np.where(untried, doubt, variance)
+        return mean, variance
+
+    def learn(self, t: int, context: Arms, arm: Arms, reward: Array) -> None:
+        """Takes in step `t`, and moves on to the next."""
+        pulled = context, arm, self._player
+        mean, variance = self._mean[pulled], self._variance[pulled]
+        if self.model.two_valued:
+            gain = variance / (mean * (1 - mean))
+            mean += gain * (reward - mean)
+            variance = mean * (1 - mean) * gain / (1 + gain)
+        else:
+            noise = self.model.noise**2
+            gain = 1 - noise / (variance + noise + TINY)
+            mean += gain * (reward - mean)
+            variance = gain * noise
+        self._mean[pulled], self._variance[pulled] = mean, variance
+        if self.model.redraws_after(t) and t < self.model.steps:
+            self._mean[:], self._variance[:] = self.model.mean, self._prior_variance
+        elif self.model.moves:
+            self._age()
+
+    def _age(self) -> None:
+        model, (usual, doubt) = self.model, self.population()
+        untried, away = np.isinf(self._variance), self._mean - usual
+        variance = (1 - model.revert) ** 2 * np.where(untried, 0, self._variance) + model.drift**2
+        variance += model.hazard * (doubt - variance + (1 - model.hazard) * away**2)
+        self._mean = usual + (1 - model.revert) * (1 - model.hazard) * away
+        self._variance = np.where(untried, math.inf, variance)

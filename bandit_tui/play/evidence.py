@@ -1,0 +1,76 @@
+"""What a player had seen of each arm at some moment of a game, in numbers and in words."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.wording import counted, decimals_for, fixed
+from bandit_tui.play.beliefs import Model
+from bandit_tui.play.game import Game
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    model: Model
+    t: int
+    """The pull that is to come."""
+    context: int
+    steps: Arms
+    """Of the earlier pulls that bear on it: those in its context, since any redrawing."""
+    arms: Arms
+    rewards: Array
+    """For win-or-lose arms, 1 and 0."""
+
+    @classmethod
+    def of(cls, game: Game, pulls: int, context: int | None = None) -> Self:
+        """After so many pulls; by default in the context of the next, or of the last."""
+        model, record, contexts = Model.of(game.rules), game.record(), game.machine.contexts
+        shown = min(pulls, model.steps - 1)
+        context = int(contexts[shown]) if context is None else context
+        first = shown - shown % (model.period or model.steps)
+        at = first + np.flatnonzero(contexts[first:pulls] == context)
+        rewards = record.rewards[at]
+        if model.two_valued:
+            rewards = (rewards > game.rules.task.payouts[0]).astype(float)
+        return cls(model, pulls + 1, context, at + 1, record.arms[at], rewards)
+
+    @property
+    def ages(self) -> bool:
+        """Old rewards say less than new ones."""
+        return bool(self.model.drift or self.model.revert or self.model.hazard)
+
+    def paid(self, arm: int) -> Array:
+        paid: Array = self.rewards[self.arms == arm]
+        return paid
+
+    def when(self, arm: int) -> Arms:
+        when: Arms = self.steps[self.arms == arm]
+        return when
+
+    def figure(self, reward: float) -> str:
+        """To the digits that tell these rewards apart."""
+        size = float(np.ptp(self.rewards)) or abs(reward)
+        return fixed(reward, min(decimals_for(size, 2), 8))
+
+    def words(self, arm: int) -> str:
+        """`arm 2 (won 3 of 4)`"""
+        return f"arm {arm + 1} ({self._record(arm)})"
+
+    def _record(self, arm: int) -> str:
+        paid, two_valued = self.paid(arm), self.model.two_valued
+        if not len(paid):
+            return "untried in this colour" if self.model.contexts > 1 else "untried"
+        if self.ages:
+            age = self.t - self.when(arm)[-1]
+            ago = "just now" if age == 1 else f"{age:,} pulls ago"
+            if two_valued:
+                return f"won {paid[-5:].sum():.0f} of its last {len(paid[-5:])}, tried {ago}"
+            return f"paid {self.figure(paid[-1])}{',' * int(age > 1)} {ago}"
+        if len(paid) == 1:
+            result = ("lost", "won")[int(paid[0])] if two_valued else None
+            return f"{result} its only pull" if result else f"paid {self.figure(paid[0])} once"
+        if two_valued:
+            return f"won {paid.sum():,.0f} of {len(paid):,}"
+        return f"mean {self.figure(paid.mean())} in {counted(len(paid), 'pull')}"

@@ -1,0 +1,97 @@
+"""Near-perfect play where no table fits: a finite-horizon index on the posterior."""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_tui.core.arrays import Array
+from bandit_tui.play.beliefs import TINY, Beliefs, Model
+
+MOST_PROBLEMS, FEWEST_PROBLEMS, MOST_CELLS = 500, 4, 2_000_000
+STRATUM = 16
+# These two were fitted so that simulated players' mistakes match the scores that they lose.
+EARLY_STOPPING = 1.15
+"""What a trial gains by being free to stop at any pull."""
+SHELF_LIFE = 0.2
+"""News of an arm is stale once drift has added this share to its variance."""
+
+# A lead of z standard deviations is worth giving up for one pull if the better side of the
+# outcome, E[max(Z − z, 0)], can then be kept for this many.
+_LEADS = np.linspace(0, 4.5, 226)
+_PULLS_TO_REPAY = _LEADS / np.array(
+    [math.exp(-z * z / 2) / math.sqrt(math.tau) - z * math.erfc(z / 2**0.5) / 2 for z in _LEADS]
+)
+
+
+def index(mean: Array, variance: Array, noise: Array | float, later: Array | float) -> Array:
+    """The sure reward a pull that is as good as trying an arm and then keeping or dropping it.
+
+    `noise` is a reward's variance, and what is learnt serves for `later` pulls after this one. The
+    trial lasts whichever of 1, 3, 9, ... pulls is best.
+    """
+    bonus, trial, longest = np.zeros_like(mean), 1, np.max(later)
+    while trial < 1 + longest / 2:
+        shift = variance / np.sqrt(variance + noise / trial + TINY)
+        lead = np.interp((later + 1 - trial) / trial, _PULLS_TO_REPAY, _LEADS)
+        bonus = np.maximum(bonus, shift * lead)
+        trial *= 3
+    return mean + EARLY_STOPPING * bonus
+
+
+def indices(model: Model, t: int, mean: Array, variance: Array) -> Array:
+    """Every arm's index at step `t`."""
+    left = model.left(t) - 1
+    later: Array | float = min(left, 1 / (model.hazard + model.revert + TINY)) / model.contexts
+    if model.drift:
+        later = np.minimum(later, SHELF_LIFE * variance / model.drift**2 / model.contexts)
+    noise = mean * (1 - mean) - variance if model.two_valued else model.noise**2
+    return index(mean, variance, noise, later)
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    edge: float
+    """How much more the highest index at every step is expected to score than random play."""
+    gaps: float
+    """The sum over a game of how far random play's index is expected to fall below the highest."""
+
+
+@functools.lru_cache(maxsize=64)
+def yardstick(model: Model) -> Yardstick:
+    """Simulates both kinds of play, side by side, on problems drawn from the model."""
+    rng = np.random.RandomState(0)  # NumPy keeps this generator's draws the same for ever.
+    cells = model.steps * model.contexts * model.arms
+    count = min(max(MOST_CELLS // cells, FEWEST_PROBLEMS), MOST_PROBLEMS)
+    problem, player = np.tile(np.arange(count), 2), np.arange(2 * count)
+
+    def drawn(count: int) -> Array:
+        shape = model.contexts, model.arms, count
+        if model.two_valued:
+            return rng.uniform(size=shape)
+        return rng.normal(model.mean, model.spread or 0, shape)
+
+    # An even sample from dull problems to rich ones has a fraction of a plain sample's error.
+    values = drawn(count * STRATUM)
+    richness = (values.max(1) - values.mean(1)).sum(0)
+    values = values[..., np.argsort(richness)[STRATUM // 2 :: STRATUM]]
+    beliefs, edge, gaps = Beliefs(model, 2 * count), 0.0, 0.0
+    for t in range(1, model.steps + 1):
+        context = rng.randint(model.contexts, size=count)[problem]
+        worth = indices(model, t, *beliefs.about(context))
+        arm = np.append(worth[:, :count].argmax(0), rng.randint(model.arms, size=count))
+        offered = values[context, :, problem]
+        value = offered[player, arm]
+        edge += value[:count].mean() - offered.mean()
+        gaps += worth[:, count:].max(0).mean() - worth[:, count:].mean()
+        if model.two_valued:
+            beliefs.learn(t, context, arm, rng.uniform(size=2 * count) < value)
+        else:
+            beliefs.learn(t, context, arm, rng.normal(value, model.noise))
+        if model.drift or model.revert:
+            values += rng.normal(model.revert * (model.mean - values), model.drift)
+        if model.hazard or model.redraws_after(t):
+            redrawn = model.redraws_after(t) | (rng.uniform(size=count) < model.hazard)
+            values = np.where(redrawn, drawn(count), values)
+    return Yardstick(float(edge), float(gaps))
