@@ -148,6 +148,26 @@ def play(
 
 
 @commands.command()
+@click.argument("code")
+@click.option("--pulls", metavar='"1 3 3 ..."', help="The arms pulled, if CODE is a challenge.")
+@click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
+@game_options
+@glyphs_option
+def review(
+    code: str,
+    pulls: str | None,
+    as_json: bool,
+    plugins: tuple[Path, ...],
+    glyphs: str | None,
+    **options: Any,
+) -> None:
+    """Print the review of a finished game, from its result code."""
+    from bandit_tui.cli.games import finished_game, print_review
+
+    print_review(finished_game(code, pulls, options, _catalog(plugins)), as_json, glyphs)
+
+
+@commands.command()
 @look_options
 def quiz(glyphs: str | None, theme: str | None) -> None:
     """Take the quiz."""

@@ -47,6 +47,11 @@ def test_the_commands_in_a_page_work(name):
     assert all("leader" in printed for printed in follow(ROOT / name))
 
 
+def test_the_reviews_in_the_page_on_play():
+    (printed,) = follow(ROOT / "docs/play.md")
+    assert printed.count("Accuracy 67%") == 2
+
+
 def test_the_three_course_tasks():
     first, second, _ = follow(ROOT / "docs/course-tasks.md")
     assert first.count("ε-greedy Q₁=") >= 4 and "best possible" in first
@@ -61,7 +66,14 @@ def test_no_other_page_has_commands_that_go_unrun():
     runnable = {
         page.name for page in PAGES if re.search("^```(sh|python)$", page.read_text(), re.MULTILINE)
     }
-    assert runnable == {"README.md", "commands.md", "your-own.md", "data.md", "course-tasks.md"}
+    assert runnable == {
+        "README.md",
+        "commands.md",
+        "your-own.md",
+        "data.md",
+        "course-tasks.md",
+        "play.md",
+    }
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,0 +1,90 @@
+"""What the commands about games do."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import click
+import orjson
+from rich.text import Text
+
+from bandit_tui.agents.catalog import Catalog
+from bandit_tui.cli.options import overridden
+from bandit_tui.cli.output import Printer
+from bandit_tui.core.wording import counted
+from bandit_tui.errors import InputError, printable
+from bandit_tui.files.games import daily_date, find_game, find_result
+from bandit_tui.play.game import Game, Rivals
+from bandit_tui.play.report import printed
+from bandit_tui.play.result_code import result_if_any
+from bandit_tui.play.review import Review
+from bandit_tui.play.rules import Rules
+
+
+def asked_game(name: str | None, options: dict[str, Any], catalog: Catalog) -> Game | None:
+    """The new game that a command line asks for, if any. A result code sets its score to beat."""
+    changed = any(value not in (None, ()) for value in options.values())
+    if friend := find_result(name):
+        if changed:
+            raise InputError("A result code fixes the whole game. Leave out the other options.")
+        game = Game(friend.rules)
+        game.challenged_by(friend.arms)
+        return game
+    if not (name or changed):
+        return None
+    setup = overridden(find_game(name), options)
+    if daily_date(find_game(name)) != daily_date(setup):
+        setup = replace(setup, title="")
+    return Game(Rules(setup, catalog))
+
+
+def finished_game(name: str, pulls: str | None, options: dict[str, Any], catalog: Catalog) -> Game:
+    game = asked_game(name, options, catalog)
+    assert game
+    if pulls is None:
+        if result := find_result(name):
+            return result
+        raise InputError(
+            'That names a game but no pulls. Add --pulls "1 3 3 ...", or give a result code.'
+        )
+    if options["seed"] is None and find_game(name).seed != game.rules.setup.seed:
+        raise InputError(
+            f"{printable(name)} is a new machine every time. Add --seed, or give its code."
+        )
+    task, arms = game.rules.task, read_pulls(pulls, game.rules.task.arms)
+    if len(arms) != task.steps:
+        raise InputError(
+            f"This game has {counted(task.steps, 'pull')}, but --pulls lists {len(arms):,}. "
+            "Give one arm for each."
+        )
+    for arm in arms:
+        game.pull(arm)
+    return game
+
+
+def read_pulls(text: str, arms: int) -> list[int]:
+    """Arms from 1, apart or, as they were keyed, run together with 0 for the tenth."""
+    words, pulls = re.findall(r"[^\s,;\[\]]+", text), []
+    for word in words:
+        if not (word.isascii() and word.isdigit() and (arms <= 10 or len(word) < 10)):
+            raise InputError(f"--pulls takes arms from 1 to {arms:,}, not '{printable(word, 20)}'.")
+        if arms > 10 or (arms, word) == (10, "10"):
+            pulls.append(int(word) - 1)
+        else:
+            pulls += [9 if (arms, key) == (10, "0") else int(key) - 1 for key in word]
+    return pulls
+
+
+def print_review(game: Game, as_json: bool, glyphs: str | None) -> None:
+    review = Review(game, Rivals(game.machine))
+    code = result_if_any(game)
+    if as_json:
+        for failure in review.failures:
+            click.echo(failure, err=True)
+        click.echo(orjson.dumps(review.to_mapping() | {"code": code}))
+        return
+    printer = Printer(glyphs)
+    lines = printed(review, printer.width, printer.look)
+    printer.print(
+        [*lines, *([Text(), Text(f"To beat it: bandit-tui play {code}")] if code else [])]
+    )
