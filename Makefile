@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshots clean
+.PHONY: run test lint bench snapshots screenshots clean
 
 run: .venv/run-ready
 	@$(BIN)/bandit-tui $(ARGS)
@@ -18,6 +18,9 @@ lint: .venv/dev-ready
 bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.app
+
+snapshots: .venv/dev-ready
+	SNAPSHOTS=write $(BIN)/pytest -q tests/app -k snapshot $(ARGS)
 
 screenshots: .venv/dev-ready
 	$(BIN)/python docs/screenshots.py

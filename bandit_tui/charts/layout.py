@@ -53,11 +53,11 @@ def top_border(width: int, title: Text | str, status: Text | str, edge: Style, l
     right = Text.assemble(
         " ", (status, look.ink("muted")) if isinstance(status, str) else status, " "
     )
-    left = fit(left, min(left.cell_len, width - 3)) if title else Text()
-    room = width - 3 - left.cell_len
+    left = fit(left, min(left.cell_len, width - 4)) if title else Text()
+    room = width - 4 - left.cell_len
     right = fit(right, min(right.cell_len, room)) if status and room > 8 else Text()
     return Text.assemble(
-        ("╭", edge), left, ("─" * (room - right.cell_len), edge), right, ("─╮", edge)
+        ("╭─", edge), left, ("─" * (room - right.cell_len), edge), right, ("─╮", edge)
     )
 
 

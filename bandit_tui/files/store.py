@@ -54,7 +54,9 @@ class Saved:
 
 
 class Store:
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, patience: float = 20) -> None:
+        """`patience` is how many seconds to wait for another program's lock."""
+        self._patience = patience
         self.path = path or user_data_path("bandit-tui") / "store.sqlite"
         self._checked = False
         self._forks: dict[str, str] = {}
@@ -167,7 +169,7 @@ class Store:
                 if writing or (self.path.exists() and self.path.stat().st_size)
                 else ":memory:"
             )
-            with closing(sqlite3.connect(place, timeout=20, isolation_level=None)) as db:
+            with closing(sqlite3.connect(place, self._patience, isolation_level=None)) as db:
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 self._prepare(db, writing)
                 yield db

@@ -1,20 +1,20 @@
-"""The help and the command palette, through which every feature can be found."""
+"""The command palette's provider, through which every feature can be found."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
+from textual.command import DiscoveryHit, Hit, Hits, Provider
 
-from bandit_tui.charts.layout import side_by_side, wrapped
+from bandit_tui.charts.layout import wrapped
 from bandit_tui.files.experiments import presets
 from bandit_tui.files.preferences import CHOICES
 from bandit_tui.learn.lessons import lessons
-from bandit_tui.ui.page import TAB_HELP, Page
-from bandit_tui.ui.widgets.dialogs import Option, Picker, TextDialog, matching
-from bandit_tui.ui.widgets.keys import spelt
+from bandit_tui.ui.messages import Go, OpenExperiment, PlayNamed, RunAction, ShowLesson
+from bandit_tui.ui.page import Page
+from bandit_tui.ui.widgets.dialogs import Choice, TextDialog, matching
 
-KEY_WIDTH = 12
 LOOKS = {
     "braille": "Draw charts in braille dots, the finest",
     "blocks": "Draw charts in blocks, for fonts without braille",
@@ -38,60 +38,53 @@ OWN_AGENT = (
     "Quit, and run `bandit-tui new my_agent.py`. It writes a working agent to edit, and prints the "
     "command that opens it here, with --plugin. Saving the file then reruns it."
 )
-MOUSE = "The mouse works too: click tabs, rows, arrows, charts and the keys in the footer."
 
 
-def help_dialog(page: Page) -> TextDialog:
-    def content(width: int) -> Sequence[Text]:
-        look = page.look
-        lines = [*wrapped(look.words(page.about), width), Text()]
-        for _, binding in page.documented():
-            if binding.tooltip == TAB_HELP["compare"]:
-                lines += [Text(), Text("Everywhere", "bold")]
-            name = [Text(spelt(binding, look.glyphs == "ascii"), look.ink("accent"))]
-            words = wrapped(look.words(binding.tooltip), width - KEY_WIDTH)
-            lines += side_by_side([name, words], [KEY_WIDTH, width - KEY_WIDTH])
-        return [*lines, Text(), *wrapped(MOUSE, width, look.ink("muted"))]
+class Commands(Provider):
+    """Whole words are matched: in sentences this long, a fuzzy search finds nearly anything."""
 
-    return TextDialog(page.tab.title(), content)
+    async def startup(self) -> None:
+        self._found = matching([])
+        if isinstance(page := self.screen, Page):
+            self._found = matching([*_keys(page), *_places(page), *_looks(page)])
+
+    async def discover(self) -> Hits:
+        async for hit in self.search(""):
+            yield DiscoveryHit(hit.prompt, hit.command, hit.text)
+
+    async def search(self, query: str) -> Hits:
+        for place, choice in enumerate(self._found(query), 1):
+            line = Text.assemble(choice.label, "  ", (choice.detail, "dim"))
+            line.highlight_words(query.split(), "bold underline", case_sensitive=False)
+            if choice.act:
+                yield Hit(1 / place, line, choice.act, choice.label)
 
 
-def palette(page: Page) -> Picker:
-    return Picker("Commands", matching([*_keys(page), *_other_screens(page), *_looks(page)]))
-
-
-def _keys(page: Page) -> Iterator[Option]:
-    app = page.lab
+def _keys(page: Page) -> Iterator[Choice]:
     for node, binding in page.documented():
         one_key = binding.key_display in (binding.key.partition(",")[0], "?")
         if one_key and node.check_action(binding.action.partition("(")[0], ()):
-            run = partial(app.call_later, app.run_action, binding.action, node)
-            yield Option(binding.tooltip, binding.key_display or "", run)
+            run = partial(page.app.run_action, binding.action, node)
+            yield Choice(page.look.words(binding.tooltip), binding.key_display or "", run)
 
 
-def _other_screens(page: Page) -> Iterator[Option]:
-    app = page.lab
+def _places(page: Page) -> Iterator[Choice]:
+    post, words = page.app.post_message, page.look.words
     for tab, action, label in ELSEWHERE:
-        yield Option(label, "", partial(app.go, tab, partial(_perform, action)))
-    for name, experiment in presets().items():
-        yield Option(f"Run {experiment.title}", name, partial(page.open_experiment, name))
+        yield Choice(label, "", partial(post, Go(tab, RunAction(action))))
+    for name, preset in presets().items():
+        yield Choice(words(f"Run {preset.title}"), name, partial(post, OpenExperiment(preset)))
     for name in presets("games"):
-        yield Option(f"Play the game {name}", "", partial(page.open_game, name))
+        yield Choice(f"Play the game {name}", "", partial(post, Go("play", PlayNamed(name))))
     for topic, lesson in lessons().items():
-        yield Option(f"Lesson: {lesson.title}", "", partial(page.open_lesson, topic))
+        read = partial(post, Go("learn", ShowLesson(topic), back=True))
+        yield Choice(words(f"Lesson: {lesson.title}"), "", read)
     advice = partial(TextDialog, "Your own agent", partial(wrapped, OWN_AGENT))
-    yield Option("Write your own agent, as a plug-in", "", lambda: app.push_screen(advice()))
+    yield Choice("Write your own agent, as a plug-in", "", lambda: page.app.push_screen(advice()))
 
 
-def _perform(action: str, page: Page) -> None:
-    page.opened(page)
-    owners = [node for node in (page, *page.query("*")) if hasattr(node, f"action_{action}")]
-    page.app.call_later(page.app.run_action, action, owners[0])
-
-
-def _looks(page: Page) -> Iterator[Option]:
-    app = page.lab
+def _looks(page: Page) -> Iterator[Choice]:
     for setting, choices in CHOICES.items():
         for choice in choices:
-            chosen = replace(app.preferences, **{setting: choice})
-            yield Option(LOOKS[choice], choice, partial(app.prefer, chosen))
+            chosen = replace(page.app.preferences, **{setting: choice})
+            yield Choice(LOOKS[choice], choice, partial(page.app.prefer, chosen))

@@ -18,7 +18,8 @@ def launch(opening: Opening, glyphs: str | None, theme: str | None) -> int:
     try:
         app.run()
     finally:
-        app.keeper.finish()
+        for line in app.writes.finish():
+            print(f"bandit-tui: {line}", file=sys.stderr)
     if app.copied and sys.stdout.isatty():
         print(app.copied)  # Not every terminal lets a program set the clipboard.
     return app.return_code or 0

@@ -8,6 +8,7 @@ from bandit_tui.agents.catalog import AGENTS, Catalog
 from bandit_tui.testbed.crew import Crew, LocalCrew
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
+from bandit_tui.testbed.study import suits_study
 
 if TYPE_CHECKING:
     from bandit_tui.play.rules import Rules
@@ -23,3 +24,14 @@ class Opening:
     catalog: Catalog = field(default_factory=lambda: AGENTS)
     plugins: tuple[Path, ...] = ()
     crew: Crew = field(default_factory=LocalCrew)
+
+    @property
+    def mode(self) -> str:
+        opened = self.plan or self.result
+        return self.page or (mode_for(opened) if opened else "compare")
+
+
+def mode_for(opened: Plan | Result) -> str:
+    entries = opened.entries if isinstance(opened, Plan) else opened.results
+    studied = suits_study(opened.experiment, [entry.identity for entry in entries])
+    return "study" if studied else "compare"

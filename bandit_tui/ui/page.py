@@ -1,19 +1,26 @@
-"""What every screen has: tabs, a note, keys, help and the palette."""
+"""What every screen has: tabs, a note, keys and help."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from rich.text import Text
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
+from textual.geometry import Size
 from textual.screen import Screen
+from textual.widgets import OptionList
 
-from bandit_tui.files.experiments import presets
-from bandit_tui.ui.widgets.bars import SMALLEST, TABS, KeyBar, Note, TooSmall, TopBar
-from bandit_tui.ui.widgets.canvas import InApp
+from bandit_tui.charts.layout import side_by_side, wrapped
+from bandit_tui.ui.messages import Go, GoBack, PlaySetup, RunAction, ShowLesson
+from bandit_tui.ui.shell import InApp
+from bandit_tui.ui.widgets.bars import TABS, KeyBar, Note, TopBar
+from bandit_tui.ui.widgets.dialogs import TextDialog
 from bandit_tui.ui.widgets.keys import key
-from bandit_tui.ui.widgets.rows import Rows
 
+SMALLEST = Size(60, 18)
+KEY_WIDTH = 12
 TAB_HELP = {
     "compare": "Compare: learning curves of several agents",
     "study": "Study: a score against a swept parameter",
@@ -21,9 +28,10 @@ TAB_HELP = {
     "play": "Play: pull the arms yourself",
     "learn": "Learn: lessons and the quiz",
 }
+MOUSE = "The mouse works too: click tabs, rows, arrows, charts and the keys in the footer."
 
 
-class Page(Screen[None], InApp):
+class Page(InApp, Screen[None]):
     tab: ClassVar[str]
     about: ClassVar[str]
     """A few sentences at the top of its help."""
@@ -33,92 +41,78 @@ class Page(Screen[None], InApp):
         *(key(tab[0], f"go('{tab}')", help=TAB_HELP[tab]) for tab in TABS),
         key("P", "play_setup", help="Play Compare's environment, against its agents"),
         key("L", "lesson", help="Read the lesson on what is on screen; esc returns"),
-        key("colon,ctrl+p", "palette", help="Search every command, preset, theme and chart style"),
+        key("colon", "app.command_palette", help="Search every command, preset and theme"),
         key("question_mark", "help", "help", "Show the keys"),
         key("q", "app.quit", "quit", "Quit. A game in progress is kept"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self.top_bar, self.note, self._too_small = (
-            TopBar(self.tab, self.headline),
-            Note(),
-            TooSmall(),
-        )
+        self.top_bar, self.note, self._too_small = TopBar(self.tab), Note(), Note(id="too-small")
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield from self.body()
-        yield self.note
-        yield KeyBar()
-        yield self._too_small
+        yield from (self.note, KeyBar(), self._too_small)
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
-
-    def headline(self) -> str:
-        return ""
-
-    def opened(self, from_page: "Page") -> None:
-        """Its tab has been chosen."""
 
     def topic(self) -> str:
         """The lesson on what it shows."""
         return "problem"
 
-    def scores_changed(self) -> None:
-        self.top_bar.redraw()
+    @on(events.Mount)
+    def _follow_title(self) -> None:
+        self.watch(self, "title", lambda: self.top_bar.show(self.title or ""))
 
-    def plugins_reloaded(self) -> None:
-        """The app's catalog has new versions of the user's agents."""
+    @on(events.Resize)
+    def _check_size(self) -> None:
+        width, height = self.size
+        self._too_small.display = width < SMALLEST.width or height < SMALLEST.height
+        needs = f"needs {SMALLEST.width}x{SMALLEST.height}"
+        self._too_small.say(f"Too small: {width}x{height}, {needs}. Nothing is lost; q quits.")
 
-    def on_resize(self) -> None:
-        self._too_small.display = (
-            self.size.width < SMALLEST.width or self.size.height < SMALLEST.height
-        )
+    def on_run_action(self, request: RunAction) -> None:
+        owners = self, *self.query("*")
+        owner = next(node for node in owners if hasattr(node, f"action_{request.action}"))
+        self.call_later(owner.run_action, request.action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "back" or self.app.current_mode in self.lab.way_back
+        return action != "back" or self.app.current_mode in self.app.way_back
 
     def action_back(self) -> None:
-        self.lab.go_back()
+        self.post_message(GoBack())
 
     def action_go(self, tab: str) -> None:
-        self.lab.go(tab, lambda page: page.opened(self))
+        self.post_message(Go(tab))
 
     def action_lesson(self) -> None:
-        self.open_lesson(self.topic())
-
-    def open_lesson(self, topic: str) -> None:
-        self.lab.go("learn", lambda page: page.turn_to(topic), back=True)
+        self.post_message(Go("learn", ShowLesson(self.topic()), back=True))
 
     def action_play_setup(self) -> None:
-        self.lab.go("play", lambda page: page.play_setup(self.lab.compare.editor.setup), back=True)
+        self.post_message(Go("play", PlaySetup(self.app.compared), back=True))
+
+    def action_help(self) -> None:
+        self.app.push_screen(TextDialog(self.tab.title(), self._help))
 
     def documented(self) -> Iterator[tuple[DOMNode, Binding]]:
         """This screen's keys, from its widgets' to those that every screen has."""
         seen = set()
-        for node in (*self.query(Rows), *self.query("*"), self):
-            for kind in type(node).__mro__:
-                for binding in (
-                    vars(kind).get("BINDINGS", []) if "bandit_tui" in kind.__module__ else []
-                ):
+        for node in (*self.query(OptionList), *self.query("*"), self):
+            for kind in (kind for kind in type(node).__mro__ if "bandit_tui" in kind.__module__):
+                for binding in vars(kind).get("BINDINGS", []):
                     if binding.tooltip and binding.tooltip not in seen:
                         seen.add(binding.tooltip)
                         yield node, binding
 
-    def action_help(self) -> None:
-        from bandit_tui.ui.guide import help_dialog
-
-        self.app.push_screen(help_dialog(self))
-
-    def action_palette(self) -> None:
-        from bandit_tui.ui.guide import palette
-
-        self.app.push_screen(palette(self))
-
-    def open_experiment(self, name: str, back: bool = False) -> None:
-        self.lab.compare.open(presets()[name], back)
-
-    def open_game(self, name: str, back: bool = False) -> None:
-        self.lab.go("play", lambda page: page.start_named(name), back)
+    def _help(self, width: int) -> Sequence[Text]:
+        look = self.look
+        lines = [*wrapped(look.words(self.about), width), Text()]
+        for _, binding in self.documented():
+            if binding.tooltip == TAB_HELP["compare"]:
+                lines += [Text(), Text("Everywhere", "bold")]
+            name = [Text(self.app.get_key_display(binding), look.ink("accent"))]
+            words = wrapped(look.words(binding.tooltip), width - KEY_WIDTH)
+            lines += side_by_side([name, words], [KEY_WIDTH, width - KEY_WIDTH])
+        return [*lines, Text(), *wrapped(MOUSE, width, look.ink("muted"))]

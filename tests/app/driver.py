@@ -1,9 +1,15 @@
-"""Drives the app headless through Textual's pilot."""
+"""Drives the app headless through Textual's pilot.
+
+`make snapshots` rewrites the screens that `Driver.snapshot` compares with.
+"""
 
 import asyncio
+import os
+import re
 import time
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from textual import events
 from textual.keys import _character_to_key
@@ -14,6 +20,9 @@ from bandit_tui.testbed.crew import LocalCrew
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.opening import Opening
+
+SNAPSHOTS = Path(__file__).with_name("snapshots")
+SIZES = (120, 36), (80, 24)
 
 
 class Driver:
@@ -26,7 +35,7 @@ class Driver:
 
     @property
     def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        return "\n".join(strip.text for strip in self.app.frame())
 
     def post(self, *keys):
         for key in keys:
@@ -41,10 +50,47 @@ class Driver:
         await self.settle()
 
     async def settle(self):
-        arrived = asyncio.Event()
-        self.app.call_later(arrived.set)
-        await asyncio.wait_for(arrived.wait(), 30)
-        await asyncio.wait_for(self.app.typeahead.waiting.join(), 30)
+        """Until the keys so far have been handled, and edits have been checked."""
+        while True:
+            arrived = asyncio.Event()
+            self.app.call_later(arrived.set)
+            await asyncio.wait_for(arrived.wait(), 30)
+            await asyncio.wait_for(self.app.typeahead.waiting.join(), 30)
+            await self.app.typeahead.settle()
+            if not self.working & {"check", "steering"}:
+                return
+            await self.until(lambda: not self.working & {"check", "steering"})
+
+    @property
+    def working(self):
+        """The groups of the workers that have something left to do."""
+        return {worker.group for worker in self.app.workers if not worker.is_finished} - {"watch"}
+
+    async def still(self):
+        """Waits until nothing is being computed or drawn, and returns the screen."""
+        before = None
+        while True:
+            await self.settle()
+            await self.until(lambda: not (self.working or getattr(self.page, "unfolding", False)))
+            await self.pilot.pause(0.02)
+            if before == (before := self.text) and not self.working:
+                return before
+
+    async def snapshot(self, name):
+        """Compares the screen, at both sizes, with snapshots/NAME.txt. It ends at 80x24.
+
+        What shows behind a dialog is left out, so that the file changes only with the dialog.
+        """
+        path, screens = SNAPSHOTS / f"{name}.txt", []
+        if self.app.screen.is_modal:
+            self.app.screen.styles.background = self.app.screen.styles.background.with_alpha(1)
+        for size in SIZES:
+            await self.pilot.resize_terminal(*size)
+            await self.until(lambda size=size: self.app.screen.size == size)
+            screens.append(re.sub(" +$", "", await self.still(), flags=re.M).rstrip() + "\n")
+        if os.environ.get("SNAPSHOTS") == "write":
+            path.write_text("\n".join(screens), "utf-8")
+        assert "\n".join(screens) == path.read_text("utf-8"), "If that is meant: make snapshots"
 
     async def until(self, wanted):
         """Waits for some text on the screen, or for a condition."""
@@ -72,7 +118,8 @@ class Driver:
     async def finished(self):
         """The result of the run that was last asked for."""
         await self.settle()
-        await self.until(lambda: self.page.progress and not self.page.runner.busy)
+        await self.until(lambda: "run" not in self.working)
+        await self.settle()
         return self.page.progress.result
 
 
@@ -90,4 +137,4 @@ async def opened(preset="fig2.2", size=(80, 24), plugins=(), changes=None, **ope
             await driver.settle()
             yield driver
     finally:
-        app.keeper.finish()
+        app.writes.finish()

@@ -33,7 +33,7 @@ async def test_it_opens_whole_at_80_by_24_and_unfolds_to_a_verdict():
             "Greedy gets stuck",
             "q quit",
         )
-        assert all(words in driver.text for words in wanted)
+        assert [words for words in wanted if words not in driver.text] == []
         assert "…" not in driver.text
 
 
@@ -52,11 +52,8 @@ async def test_an_arrow_changes_epsilon_and_only_that_curve_is_recomputed():
 async def test_a_stale_result_never_reaches_the_screen():
     async with opened(changes={"steps": 5000}) as driver:
         await driver.press(*["left"] * 6, "right", "right")
-        shown = []
-        report, driver.page.runner._report = (
-            driver.page.runner._report,
-            lambda p: (shown.append(p), report(p)),
-        )
+        page, shown = driver.page, []
+        page.show_results = lambda: shown.append(page.progress)
         await driver.finished()
         assert {p.result.results[2].agent for p in shown} == {"epsilon_greedy(epsilon=0.005)"}
 
@@ -109,7 +106,7 @@ async def test_pausing_holds_the_run_and_resuming_ends_it_unchanged():
     async with opened(changes={"steps": 150_000, "agents": ("ucb",)}) as driver:
         await driver.press("space")
         await driver.until("paused")
-        assert driver.page.runner.busy
+        assert "run" in driver.working
         await driver.press("space")
         assert same_numbers(
             (await driver.finished()).results[0], one("ucb", runs=100, steps=150_000)
@@ -147,7 +144,7 @@ async def test_the_mouse_does_it_all_too():
         await driver.click("0.01 ▸", offset=5)
         assert agents(driver)[1] == "epsilon_greedy(epsilon=0.02)"
         await driver.until(lambda: has_curves(driver))
-        await driver.click_at(80, 8)
+        await driver.click_at(35, 8)
         await driver.until("at step 5")
         await driver.click("o open")
         await driver.click("fig2.4")

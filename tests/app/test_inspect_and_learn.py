@@ -49,7 +49,7 @@ async def test_each_lesson_opens_its_example_and_there_is_a_way_back(place):
     async with opened(page="learn") as driver:
         await driver.press(*["down"] * place)
         equations = [line[2:] for line in lesson.text.splitlines() if line.startswith("    ")]
-        assert set(equations) <= {line.plain for line in driver.page.reader.text_lines(55)}
+        assert set(equations) <= {line.plain for line in driver.page.reader.text_lines(52)}
         await driver.press("enter")
         tabs = {"experiment": ("compare", "study"), "inspect": ("inspect",), "game": ("play",)}
         assert driver.app.current_mode in tabs[lesson.opens[0]]

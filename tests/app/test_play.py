@@ -28,7 +28,7 @@ async def test_a_key_held_past_the_last_pull_leaves_the_debrief_up(name, size):
     async with playing(name, size) as driver:
         await driver.press("2", *"1" * 110, "space", "enter")
         await driver.until("Good or lucky?")
-        report = "\n".join(line.plain for line in driver.page.report.text_lines(size[0]))
+        report = "\n".join(line.plain for line in driver.page.report.text_lines(size[0] - 3))
         wanted = [
             "less regret than",
             "really worth",
@@ -48,13 +48,7 @@ async def test_the_screen_depends_on_nothing_that_the_player_has_not_seen():
         environment = f"gaussian(means=[1, 2, 3], changes={{9: [1, {hidden}, 3]}})"
         async with playing(environment=environment, agents=("ucb",)) as driver:
             await driver.press(*"12312")
-            chart = driver.page.chart
-            await driver.until(
-                lambda chart=chart: (
-                    "UCB" in driver.text and chart.plotted and not chart.painter.busy
-                )
-            )
-            screens.append(driver.text)
+            screens.append(await driver.still())
     assert screens[0] == screens[1]
 
 

@@ -20,7 +20,8 @@ from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.result import AgentResult, Result
 from bandit_tui.ui.bench.page import Bench
 from bandit_tui.ui.bench.view import View
-from bandit_tui.ui.setup.editor import Purpose
+from bandit_tui.ui.messages import Go, StudyAgents
+from bandit_tui.ui.setup.editor import EditorOptions
 from bandit_tui.ui.widgets.chart_view import ChartView
 from bandit_tui.ui.widgets.keys import key, pair
 
@@ -30,7 +31,7 @@ FRAME_SECONDS = 0.1
 
 
 class ComparePage(Bench):
-    tab, preset, purpose = "compare", DEFAULT_PRESET, Purpose()
+    tab, preset, options = "compare", DEFAULT_PRESET, EditorOptions()
     about = (
         "Each curve is an agent's average over many runs, and all agents meet the same problems. "
         "The table ranks them by regret: what they lost against always pulling the best arm. ± "
@@ -72,6 +73,7 @@ class ComparePage(Bench):
         yield from self.panels
 
     def began(self, fresh: bool) -> None:
+        self.app.compared = self.editor.setup
         experiment = self.editor.setup.experiment
         self.view = self.view.for_steps(experiment.steps)
         if fresh and experiment.title != self.shown_setup.experiment.title:
@@ -82,7 +84,7 @@ class ComparePage(Bench):
         self._ticker.resume()
         if experiment != self._opened_with:  # Merely opening the app must not replace it.
             self._opened_with = experiment
-            self.lab.keeper.keep("last", partial(_remember, experiment))
+            self.app.writes.keep("last", partial(_remember, experiment), "your last set-up")
 
     def _unfold(self) -> None:
         now, seconds = time.monotonic(), PACES[self.pace]
@@ -181,8 +183,12 @@ class ComparePage(Bench):
         self.look_at(self._tidied())
 
     @property
+    def unfolding(self) -> bool:
+        return self.revealed < math.inf
+
+    @property
     def under_way(self) -> bool:
-        return self.revealed < math.inf or super().under_way
+        return self.unfolding or super().under_way
 
     def action_pause(self) -> None:
         super().action_pause()
@@ -224,13 +230,13 @@ class ComparePage(Bench):
     def action_pace(self, by: int) -> None:
         self.pace = max(0, min(self.pace + by, len(PACES) - 1))
         seconds = PACES[self.pace]
-        self.lab.tell(
+        self.app.tell(
             f"A run unfolds over {seconds:g} s." if seconds else "A run is shown at once."
         )
 
     def action_study(self) -> None:
         setup, selected = self.editor.setup, self.editor.selected
-        self.lab.go("study", lambda page: page.study_agents(setup, selected), back=True)
+        self.post_message(Go("study", StudyAgents(setup, selected), back=True))
 
 
 def _remember(experiment: Experiment) -> None:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -11,14 +10,12 @@ from bandit_tui.charts.layout import wrapped
 from bandit_tui.files.experiments import command_line
 from bandit_tui.files.export import check_export, export
 from bandit_tui.testbed.result import Result
-from bandit_tui.ui.widgets.dialogs import Option, Picker, TextDialog, matching
+from bandit_tui.ui.shell import Shell
+from bandit_tui.ui.widgets.dialogs import Choice, Picker, TextDialog, matching
 from bandit_tui.ui.widgets.files import save_file
 
-if TYPE_CHECKING:
-    from bandit_tui.ui.app import BanditApp
 
-
-def offer_exports(app: "BanditApp", result: Result) -> None:
+def offer_exports(app: Shell, result: Result) -> None:
     experiment, plugins = result.experiment, app.opening.plugins
     stem = (
         re.sub(r"\W+", "-", experiment.title.partition(" · ")[0].lower()).strip("-")[:40]
@@ -27,15 +24,14 @@ def offer_exports(app: "BanditApp", result: Result) -> None:
 
     def file(
         label: str, detail: str, ending: str, table: str = "curves", charts: tuple[str, ...] = ()
-    ) -> Option:
+    ) -> Choice:
         check = partial(check_export, experiment=experiment, inputs=plugins)
         write = partial(export, result, table=table, charts=charts)
-        return Option(label, detail, partial(save_file, app, stem + ending, check, write))
+        return Choice(label, detail, partial(save_file, app, stem + ending, check, write))
 
     def copy_command() -> None:
         command = command_line(replace(experiment, title="", note=""), plugins)
-        app.copy(command)
-        after = "It was sent to your clipboard, and is printed again when you quit."
+        after = app.copy(command)
         app.push_screen(
             TextDialog(
                 "The same run, as a command",
@@ -47,7 +43,7 @@ def offer_exports(app: "BanditApp", result: Result) -> None:
             )
         )
 
-    options = [
+    choices = [
         file("PDF figure", "These charts, with 95% bands", ".pdf"),
         file("PNG figure", "The same, as a picture", ".png"),
         file("SVG figure", "The same, to edit", ".svg"),
@@ -64,6 +60,6 @@ def offer_exports(app: "BanditApp", result: Result) -> None:
         file("CSV of the runs", "A row for each agent and run", "-runs.csv", "runs"),
         file("JSON result", "Everything; `bandit-tui show` reopens it", ".json"),
         file("TOML experiment", "The set-up, to run again", ".toml"),
-        Option("Command line", "Copy the command that repeats this run", copy_command),
+        Choice("Command line", "Copy the command that repeats this run", copy_command),
     ]
-    app.push_screen(Picker("Export", matching(options)))
+    app.push_screen(Picker("Export", matching(choices)))

@@ -1,35 +1,44 @@
-"""What Compare and Study share: an editor beside charts that a background run keeps filling."""
+"""What Compare and Study share: an editor under charts that a worker keeps filling."""
 
+import asyncio
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
+from textual.worker import Worker, get_current_worker
 
 from bandit_tui.charts.layout import meter
-from bandit_tui.errors import printable
-from bandit_tui.files.experiments import LAST, find_experiment, last_path, presets, read_experiment
+from bandit_tui.errors import InputError, printable
+from bandit_tui.files.experiments import LAST, last_path, presets, read_experiment
 from bandit_tui.learn.lessons import lesson_on, lessons
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
-from bandit_tui.testbed.study import suits_study
+from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.ui.bench.legend import Legend
-from bandit_tui.ui.bench.runner import Progress, Runner
+from bandit_tui.ui.bench.runner import Progress, simulate
+from bandit_tui.ui.messages import Go, InspectAgent, LoadSetup, OpenExperiment, ShowResult
 from bandit_tui.ui.page import Page
-from bandit_tui.ui.setup.editor import Editor, Purpose
+from bandit_tui.ui.setup.editor import Editor, EditorOptions
 from bandit_tui.ui.setup.state import Setup
-from bandit_tui.ui.widgets.dialogs import Option, Picker, matching
+from bandit_tui.ui.widgets.dialogs import Choice, Picker, matching
 from bandit_tui.ui.widgets.files import open_file
 from bandit_tui.ui.widgets.keys import key, pair
+from bandit_tui.ui.work import InTurn
 
 
 class Bench(Page):
     preset: ClassVar[str]
-    purpose: ClassVar[Purpose]
+    options: ClassVar[EditorOptions]
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("left", "right", "step"),
@@ -40,12 +49,15 @@ class Bench(Page):
         key("r", "restart", help="Restart the run"),
         key("n", "new_seed", help="Run again on a new seed"),
         key("v", "fold", help="Fold the set-up panes away, or bring them back"),
-        *pair("pageup", "pagedown", "scroll_table", help="Scroll a long table"),
+        *(
+            replace(binding, priority=True)
+            for binding in pair("pageup", "pagedown", "scroll_table", help="Scroll a long table")
+        ),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        opening, mine = self.lab.opening, self.lab.first_page == self.tab
+        opening, mine = self.app.opening, self.app.opening.mode == self.tab
         plan = opening.plan if mine else None
         self._saved = opening.result if mine else None
         experiment = (
@@ -55,13 +67,13 @@ class Bench(Page):
             if self._saved
             else presets()[self.preset]
         )
-        self.editor, self.legend = Editor(Setup.of(experiment), self.purpose, plan), Legend()
-        self.runner = Runner(self, self._reported)
+        self.editor, self.legend = Editor(Setup.of(experiment), self.options, plan), Legend()
+        self._in_turn, self._paused = InTurn(patience=1), threading.Event()
+        self._run: Worker[None] | None = None
         self.progress: Progress | None = None
         self.shown_setup = self.editor.setup
         """The one that `progress` is of, which the editor may be a moment ahead of."""
-        self._running_setup, self.paused = self.editor.setup, False
-        self._pause_offered = False
+        self._running_setup, self._pause_offered = self.editor.setup, False
 
     def charts(self) -> ComposeResult:
         raise NotImplementedError
@@ -76,15 +88,14 @@ class Bench(Page):
     def began(self, fresh: bool) -> None:
         """A run has started, or a saved result has been opened."""
 
+    @property
+    def paused(self) -> bool:
+        return self._paused.is_set()
+
     def body(self) -> ComposeResult:
         with Horizontal(classes="fill"):
-            yield self.editor
-            with Vertical(classes="fill"):
-                yield from self.charts()
-        yield self.legend
-
-    def headline(self) -> str:
-        return printable(self.editor.setup.experiment.title, 100)
+            yield from self.charts()
+        yield from (self.legend, self.editor)
 
     def topic(self) -> str:
         title, agent = self.editor.setup.experiment.title, self.editor.agent(self.editor.selected)
@@ -95,39 +106,51 @@ class Bench(Page):
 
     def on_mount(self) -> None:
         self.legend.reserve(len(self.editor.setup.colours))
+        self.watch(self.app, "look", self.on_editor_looked, init=False)
         if self._saved:
-            self.show_saved(self._saved)
+            self.on_show_result(ShowResult(self._saved))
+        elif self.editor.plan:
+            self.on_editor_changed(Editor.Changed(self.editor.setup, self.editor.plan, True))
         else:
-            self.editor.apply(self.editor.setup, fresh=True)
+            self.action_restart()
 
-    def on_unmount(self) -> None:
-        self.runner.stop()
-
-    def plugins_reloaded(self) -> None:
+    def on_plugins_reloaded(self) -> None:
         self.editor.apply(self.editor.setup)
 
     def on_editor_changed(self, event: Editor.Changed) -> None:
-        if self.editor.plan is None:
-            return
-        self._running_setup, self.paused = self.editor.setup, False
-        if event.fresh:
-            self.progress = None
-        self.runner.start(self.editor.plan)
-        self.began(event.fresh)
-        self.top_bar.redraw()
+        self._begin(event.setup, event.fresh)
+        self._run = self._simulate(event.plan)
         self.say()
         self.offer_pause()
         if event.fresh:
             self.show_results()
+
+    def _begin(self, setup: Setup, fresh: bool) -> None:
+        self._running_setup, self.title = setup, printable(setup.experiment.title, 100)
+        self.progress = None if fresh else self.progress
+        self._paused.clear()
+        self.began(fresh)
+
+    @work(exclusive=True, group="run")
+    async def _simulate(self, plan: Plan) -> None:
+        start = partial(Simulation, plan, self.app.opening.crew, self.app.outcomes.known(plan))
+        try:
+            await self._in_turn(partial(simulate, start, get_current_worker(), self._paused))
+        except InputError as error:
+            self.app.tell(str(error), error=True)
 
     def on_editor_looked(self) -> None:
         self.say()
         self.show_results()
 
     def on_legend_picked(self, event: Legend.Picked) -> None:
-        self.editor.agents.choose(event.family)
+        self.editor.select(event.family)
 
-    def _reported(self, progress: Progress) -> None:
+    def on_progress(self, progress: Progress) -> None:
+        if progress.worker is not self._run:
+            return
+        if progress.outcomes:
+            self.app.outcomes.add(progress.outcomes)
         self.progress, self.shown_setup = progress, self._running_setup
         self.say()
         self.show_results()
@@ -182,58 +205,53 @@ class Bench(Page):
         )
         return self.status(share, f"{share:.0%}{left}") if share < 1 else ""
 
-    def load(self, experiment: Experiment) -> None:
-        replaced = self.editor.setup.experiment
-        self.editor.apply(Setup.of(experiment), fresh=True, select=len(experiment.agents) - 1)
+    def on_load_setup(self, request: LoadSetup) -> None:
+        if not self.editor.setup.experiment.note:  # It is no preset, which could be opened again.
+            self.app.tell("Press u to get your last set-up back.")
+        self.editor.apply(request.setup, fresh=True, select=request.selected)
         if self.editor.display:
             self.set_focus(self.editor.agents)
-        if not replaced.note:  # It was no preset, which could simply be opened again.
-            self.lab.tell("Press u to get your last set-up back.")
 
-    def open(self, experiment: Experiment, back: bool = False) -> None:
-        """In Compare or in Study, whichever suits it."""
-        identities = [entry.identity for entry in Plan(experiment, self.lab.catalog).entries]
-        tab = "study" if suits_study(experiment, identities) else "compare"
-        self.lab.go(tab, lambda page: page.load(experiment), back)
+    def on_show_result(self, request: ShowResult) -> None:
+        self.workers.cancel_group(self, "run")
+        self._run = None
+        self.editor.display_only(Setup.of(request.result.experiment))
+        self._begin(self.editor.setup, fresh=True)
+        self.on_progress(Progress(request.result))
 
-    def show_saved(self, result: Result) -> None:
-        self.runner.stop()
-        self._running_setup = Setup.of(result.experiment)
-        self.editor.display_only(self._running_setup, None, len(result.experiment.agents) - 1)
-        self.began(fresh=True)
-        self.top_bar.redraw()
-        self._reported(Progress(result))
+    @work(exclusive=True, group="read")
+    async def _open_path(self, path: Path) -> None:
+        def read() -> Experiment | Result:
+            from bandit_tui.files.results import read_result
 
-    def _open_if_it_runs(self, experiment: Experiment) -> None:
-        self.lab.attempt(partial(self.open, experiment))
+            return read_result(path) if path.suffix.lower() == ".json" else read_experiment(path)
 
-    def _open_path(self, path: Path) -> None:
-        if path.suffix.lower() != ".json":
-            catalog = self.lab.catalog  # Its data file is read off the UI thread, and then cached.
-            self.lab.keeper.do(
-                lambda: Plan(read_experiment(path), catalog).experiment, self._open_if_it_runs
-            )
-            return
-        from bandit_tui.files.results import read_result
+        try:
+            self.post_message(OpenExperiment(await asyncio.to_thread(read)))
+        except InputError as error:
+            self.app.tell(str(error), error=True)
 
-        def show(result: Result) -> None:
-            studied = suits_study(result.experiment, [r.identity for r in result.results])
-            self.lab.go("study" if studied else "compare", lambda page: page.show_saved(result))
-
-        self.lab.keeper.do(partial(read_result, path), show)
+    def action_go(self, tab: str) -> None:
+        experiment = self.editor.setup.experiment
+        chosen = replace(experiment, agents=(experiment.agents[self.editor.selected],))
+        self.post_message(Go(tab, InspectAgent(chosen) if tab == "inspect" else None))
 
     def action_open(self) -> None:
-        options = [Option(name, e.title, partial(self.open, e)) for name, e in presets().items()]
-        if last_path().exists():
-            options.append(
-                Option(
-                    LAST, "Your last set-up in Compare", lambda: self.open(find_experiment(LAST))
-                )
-            )
-        file = partial(open_file, self.lab, "Open", (".toml", ".json"), self._open_path)
-        options.append(Option("file…", "An experiment (.toml) or a saved result (.json)", file))
-        options.append(Option("data…", "Your own arms, from a CSV file", self.editor.action_data))
-        self.app.push_screen(Picker("Open", matching(options)))
+        named = [
+            Choice(name, preset.title, partial(self.post_message, OpenExperiment(preset)))
+            for name, preset in presets().items()
+        ]
+        last = Choice(LAST, "Your last set-up in Compare", partial(self._open_path, last_path()))
+        file = partial(open_file, self.app, "Open", (".toml", ".json"), self._open_path)
+        files = [
+            Choice("file…", "An experiment (.toml) or a saved result (.json)", file),
+            Choice("data…", "Your own arms, from a data file", self.editor.action_data),
+        ]
+
+        def source(typed: str) -> Sequence[Choice]:
+            return matching(named + [last] * os.path.exists(last_path()) + files)(typed)  # noqa: PTH110
+
+        self.app.push_screen(Picker("Open", source))
 
     def action_export(self) -> None:
         from bandit_tui.ui.bench.exports import offer_exports
@@ -245,22 +263,21 @@ class Bench(Page):
             and progress.result.results
             and self.shown_setup is self._running_setup
         ):
-            offer_exports(self.lab, self.exported(progress.result))
+            offer_exports(self.app, self.exported(progress.result))
         else:
-            self.lab.tell("There is no finished result to export yet.")
+            self.app.tell("There is no finished result to export yet.")
 
     def action_pause(self) -> None:
-        self.paused = not self.paused
-        self.runner.pause(self.paused)
+        self._paused.clear() if self.paused else self._paused.set()
         self.show_results()
 
     def action_restart(self) -> None:
-        self.lab.attempt(partial(self.editor.apply, self.editor.setup, fresh=True))
+        self.editor.apply(self.editor.setup, fresh=True)
 
     def action_new_seed(self) -> None:
         setup = self.editor.setup
         seed = (setup.experiment.seed + 1) % HIGHEST_SEED
-        self.lab.attempt(partial(self.editor.apply, setup.changed(seed=seed)))
+        self.editor.apply(setup.changed(seed=seed))
 
     def action_fold(self) -> None:
         self.editor.display = not self.editor.display
@@ -270,7 +287,7 @@ class Bench(Page):
         self.editor.parameters.action_step(direction)
 
     def action_select_agent(self, by: int) -> None:
-        self.editor.agents.action_move(by)
+        self.editor.select(self.editor.selected + by)
 
     def action_scroll_table(self, by: int) -> None:
-        self.legend.scroll_rows(by * max(1, self.legend.size.height - 2))
+        self.legend.scroll_relative(y=by * max(1, self.legend.size.height - 2), animate=False)

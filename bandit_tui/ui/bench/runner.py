@@ -1,16 +1,15 @@
-"""Runs a simulation in the background, and reports how far it has got."""
+"""Runs a simulation in a worker's thread, and posts how far it has got."""
 
 import threading
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from bandit_tui.errors import InputError
-from bandit_tui.testbed.plan import Plan
+from textual.message import Message
+from textual.worker import Worker
+
 from bandit_tui.testbed.result import Outcome, Result
 from bandit_tui.testbed.simulation import Simulation
-from bandit_tui.ui.background import Background, Job
-from bandit_tui.ui.page import Page
 
 ROUND_SECONDS = 0.1
 FIRST_REPORT_SECONDS = 0.15
@@ -18,59 +17,29 @@ FIRST_REPORT_SECONDS = 0.15
 REPORT_SECONDS = 0.25
 
 
-@dataclass(frozen=True)
-class Progress:
+@dataclass
+class Progress(Message):
     result: Result
+    worker: Worker[None] | None = None
     share: float = 1.0
     seconds_left: float = 0.0
+    outcomes: dict[Hashable, Outcome] = field(default_factory=dict)
 
 
-class Runner:
-    def __init__(self, page: Page, report: Callable[[Progress], None]) -> None:
-        self._page, self._report = page, report
-        self._background, self._go = Background(page), threading.Event()
-
-    @property
-    def busy(self) -> bool:
-        return self._background.busy
-
-    def start(self, plan: Plan) -> None:
-        self.stop()
-        lab, go = self._page.lab, threading.Event()
-        known, self._go = lab.outcomes.known(plan), go
-        go.set()
-
-        def work(job: Job) -> tuple[Progress, dict[Hashable, Outcome]]:
-            simulation = Simulation(plan, lab.opening.crew, known)
-            began = time.monotonic()
-            due = began + FIRST_REPORT_SECONDS
-            for _ in simulation.rounds(ROUND_SECONDS):
-                now, share = time.monotonic(), simulation.progress
-                if now >= due and share < 1:
-                    progress = Progress(simulation.result(), share, (now - began) * (1 / share - 1))
-                    job.send(self._report, progress)
-                    due = now + max(REPORT_SECONDS, 20 * (time.monotonic() - now))
-                go.wait()
-                began += time.monotonic() - now
-                if job.stale:
-                    break
-            return Progress(simulation.result()), simulation.outcomes
-
-        def finished(done: tuple[Progress, dict[Hashable, Outcome]]) -> None:
-            lab.outcomes.add(done[1])
-            self._report(done[0])
-
-        def refused(error: InputError) -> None:
-            lab.tell(str(error), error=True)
-
-        self._background.run(work, finished, refused)
-
-    def pause(self, paused: bool) -> None:
-        if paused:
-            self._go.clear()
-        else:
-            self._go.set()
-
-    def stop(self) -> None:
-        self._background.abandon()
-        self._go.set()
+def simulate(
+    start: Callable[[], Simulation], worker: Worker[None], paused: threading.Event
+) -> None:
+    simulation, began = start(), time.monotonic()
+    due = began + FIRST_REPORT_SECONDS
+    for _ in simulation.rounds(ROUND_SECONDS):
+        now, share = time.monotonic(), simulation.progress
+        if now >= due and share < 1:
+            left = (now - began) * (1 / share - 1)
+            worker.node.post_message(Progress(simulation.result(), worker, share, left))
+            due = now + max(REPORT_SECONDS, 20 * (time.monotonic() - now))
+        while paused.is_set() and not worker.is_cancelled:
+            worker.cancelled_event.wait(ROUND_SECONDS)
+        began += time.monotonic() - now
+        if worker.is_cancelled:
+            return
+    worker.node.post_message(Progress(simulation.result(), worker, outcomes=simulation.outcomes))

@@ -11,11 +11,14 @@ from textual.binding import BindingType
 from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.charts.curves import MOST_CURVES, study_chart
 from bandit_tui.charts.standings import study_table
+from bandit_tui.environments.catalog import parse_environment
+from bandit_tui.errors import InputError
 from bandit_tui.testbed.experiment import MEASURES
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import Sweep, best_of_each, sweeps
 from bandit_tui.ui.bench.page import Bench
-from bandit_tui.ui.setup.editor import Purpose
+from bandit_tui.ui.messages import Go, LoadSetup, StudyAgents
+from bandit_tui.ui.setup.editor import EditorOptions
 from bandit_tui.ui.setup.fields import swept_over_main
 from bandit_tui.ui.setup.state import Setup
 from bandit_tui.ui.widgets.chart_view import ChartView
@@ -23,7 +26,7 @@ from bandit_tui.ui.widgets.keys import key, pair
 
 
 class StudyPage(Bench):
-    tab, preset, purpose = "study", "fig2.6", Purpose(sweeps_new_agents=True)
+    tab, preset, options = "study", "fig2.6", EditorOptions(sweeps_new_agents=True)
     about = (
         "Each point is one setting's score over a whole run. Mark a parameter of an agent or of "
         "the testbed and press w to sweep it; ← and → shift its range, and enter takes any list, "
@@ -101,13 +104,19 @@ class StudyPage(Bench):
         experiment = replace(result.experiment, charts=("study",), measure=self.measure)
         return replace(result, experiment=experiment)
 
-    def study_agents(self, setup: Setup, selected: int) -> None:
+    def on_study_agents(self, request: StudyAgents) -> None:
         """Sweeps each agent's main parameter, unless something is swept already."""
-        specs = [parse_agent(agent, self.lab.catalog) for agent in setup.experiment.agents]
-        if not any(entry.identity.swept for entry in self.editor.checked(setup).entries):
+        setup, experiment = request.setup, request.setup.experiment
+        try:
+            specs = [parse_agent(agent, self.app.catalog) for agent in experiment.agents]
+            swept = any(s.swept() for s in (*specs, parse_environment(experiment.environment)))
+        except InputError as error:
+            self.app.tell(str(error), error=True)
+            return
+        if not swept:
             agents = tuple(dict.fromkeys(str(swept_over_main(spec)) for spec in specs))
             setup = Setup.of(setup.changed(agents=agents, charts=()).experiment)
-        self.editor.apply(setup, fresh=True, select=selected)
+        self.editor.apply(setup, fresh=True, select=request.selected)
 
     def on_chart_view_pointed(self, event: ChartView.Pointed) -> None:
         if (values := self._values()) and self.panel.plotted:
@@ -138,7 +147,7 @@ class StudyPage(Bench):
     def action_send_best(self) -> None:
         """Where the environment sweeps, in the one under the cursor, or else the middle one."""
         if not self.progress or self.progress.share < 1 or not self._sweeps:
-            self.lab.tell("The study is still running.")
+            self.app.tell("The study is still running.")
             return
         first = self._sweeps[0]
         point = (
@@ -149,6 +158,4 @@ class StudyPage(Bench):
         best = best_of_each(self.progress.result, self.measure, first.points[point].environment)
         families = dict.fromkeys(sweep.family for sweep in self._sweeps)
         setup = Setup(best, tuple(self.shown_setup.colours[family] for family in families))
-        self.lab.go(
-            "compare", lambda page: page.editor.apply(setup, fresh=True, select=0), back=True
-        )
+        self.post_message(Go("compare", LoadSetup(setup, 0), back=True))

@@ -15,7 +15,7 @@ from bandit_tui.core.wording import decimals_for, fixed, format_number
 from bandit_tui.errors import printable
 from bandit_tui.testbed.trace import Moment, Trace
 from bandit_tui.ui.inspect.moment import MomentView, named
-from bandit_tui.ui.widgets.rows import more, window
+from bandit_tui.ui.widgets.canvas import ScrollingCanvas
 
 FARTHEST = 1.5
 """From the middle of the axis, in its lengths."""
@@ -24,16 +24,15 @@ FRAME_ROWS = 3
 LEAST_FOR_PICTURES, COLUMN_WIDTH = 40, 7
 
 
-class ArmsView(MomentView):
-    _top = 0
+class ArmsView(MomentView, ScrollingCanvas):
     _axis: Axis | None = None
 
     def show(self, trace: Trace, moment: Moment) -> None:
         if trace is not self.trace:
             self._axis = None
             self.refresh(layout=True)
-        chosen = range(moment.arm, moment.arm + 1)
-        self._top = window(self._top, chosen, len(moment.values), self._room)
+        self.set_rows(FRAME_ROWS + len(moment.values))
+        self.call_after_refresh(self.reveal, moment.arm, FRAME_ROWS)
         axis = self._axis or reward_axis(trace.problem, moment.values)
         # It grows to take in the true values, and any estimates that are not far out.
         near = np.zeros(0) if moment.estimates is None else moment.estimates
@@ -44,14 +43,6 @@ class ArmsView(MomentView):
         self._axis = Axis(axis.label, low, high)
         super().show(trace, moment)
 
-    @property
-    def _room(self) -> int:
-        return max(1, self.size.height - FRAME_ROWS)
-
-    def scroll_arms(self, by: int) -> None:
-        self._top += by
-        self.redraw()
-
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         arms = self.trace.problem.task.arms if self.trace else 10
         return FRAME_ROWS + min(arms, max(10, viewport.height // 3))
@@ -60,9 +51,9 @@ class ArmsView(MomentView):
         trace, moment, axis, look = self.trace, self.moment, self._axis, self.look
         if trace is None or moment is None or axis is None:
             return boxed([], width, height, look, "The arms")
-        count = len(moment.values)
-        self._top = max(0, min(self._top, count - self._room))
-        arms = list(range(self._top, min(self._top + self._room, count)))
+        arms = list(range(len(moment.values))[self.scroll_offset.y :][: height - FRAME_ROWS])
+        if not arms:
+            return []
         figures = self._figures(trace, moment, arms, width)
         left = figures[0].cell_len + 2
         length = max(width - left - 2, 2)
@@ -71,8 +62,7 @@ class ArmsView(MomentView):
             Text.assemble(row, " ", picture) for row, picture in zip(figures, pictures, strict=True)
         ]
         context = f", in context {moment.context + 1}" if trace.problem.task.contexts > 1 else ""
-        title, status = f"Before step {moment.t:,}{context}", more(self._top, count, self._room)
-        box = boxed(lines, width, height, look, title, status)
+        box = boxed(lines, width, height, look, f"Before step {moment.t:,}{context}")
         return [*box[:-1], bottom_border(axis, left, length, width, look)]
 
     def _figures(self, trace: Trace, moment: Moment, arms: list[int], width: int) -> list[Text]:
@@ -113,12 +103,6 @@ class ArmsView(MomentView):
         shapes = violins(trace.problem, moment.values[arms], arms, axis, length)
         rows = violin_rows(shapes, arms, self.look, estimates, reach)
         return [Text(key, self.look.ink("muted")), *rows.lines()]
-
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_arms(1)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_arms(-1)
 
 
 def _cells(name: str, column: Array) -> list[str]:

@@ -5,33 +5,38 @@ from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.timer import Timer
+from textual.worker import get_current_worker
 
+from bandit_tui.agents.catalog import Catalog
 from bandit_tui.errors import InputError
 from bandit_tui.learn.lessons import lesson_on
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.testbed.experiment import HIGHEST_SEED, SIZES, Experiment
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.trace import Moment, Trace, steps_kept
-from bandit_tui.ui.background import Background, Job
-from bandit_tui.ui.bench.page import Bench
+from bandit_tui.testbed.trace import MOST_STEPS, Moment, Trace, steps_kept
 from bandit_tui.ui.inspect.arms import ArmsView
 from bandit_tui.ui.inspect.moment import ChoiceStrip, Explanation, history_chart
+from bandit_tui.ui.messages import InspectAgent
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.setup.dialog import SetupDialog
-from bandit_tui.ui.setup.editor import Editor, Purpose
+from bandit_tui.ui.setup.editor import Editor, EditorOptions
 from bandit_tui.ui.setup.state import Setup
 from bandit_tui.ui.widgets.chart_view import ChartView
-from bandit_tui.ui.widgets.dialogs import Option, Picker
+from bandit_tui.ui.widgets.dialogs import Choice, Picker
 from bandit_tui.ui.widgets.keys import key, pair
+from bandit_tui.ui.work import InTurn
 
 PACES = (0.5, 1, 2, 5, 10, 50, 200, 1000)
 """Steps a second."""
 MOST_FRAMES = 5
 ROOM_FOR_BOTH = 7
-PURPOSE = Purpose("Agent to inspect", (SIZES["steps"], SIZES["seed"]), without=("hide", "sweep"))
+OPTIONS = EditorOptions(
+    "Agent to inspect", (SIZES["steps"], SIZES["seed"]), without=("hide", "sweep")
+)
 
 
 class InspectPage(Page):
@@ -71,66 +76,72 @@ class InspectPage(Page):
         )
         self.plan: Plan | None = None
         self.step, self.pace, self.over_time = 1, PACES.index(2), False
-        self.worker = Background(self)
-        self._traces: dict[Plan, Trace] = {}
+        self._asked: Experiment | None = None
+        self._trace: Trace | None = None
+        self._opening, self._stepping = InTurn(patience=1), InTurn()
         self._player: Timer | None = None
 
     def body(self) -> ComposeResult:
         yield from (self.arms, self.chart, self.explanation, self.strip)
 
-    def headline(self) -> str:
-        if self.plan is None:
-            return ""
-        return f"{self.plan.entries[0].identity.label} · seed {self.plan.experiment.seed}"
+    def on_mount(self) -> None:
+        self.watch(self.app, "look", self._arrange, init=False)
+        compared = self.app.compared.experiment
+        self.inspect(replace(compared, agents=compared.agents[-1:]))
 
-    def opened(self, from_page: Page) -> None:
-        """From Compare or Study it takes the selected agent; otherwise it stays as it was."""
-        if isinstance(from_page, Bench) or self.plan is None:
-            editor = from_page.editor if isinstance(from_page, Bench) else self.lab.compare.editor
-            experiment = editor.setup.experiment
-            chosen = replace(experiment, agents=(experiment.agents[editor.selected],))
-            if self.plan is None or self._single(chosen) != self.plan.experiment:
-                self.inspect(chosen)
+    def on_inspect_agent(self, request: InspectAgent) -> None:
+        """It stays at its step if it is showing that run already."""
+        if request.experiment != self._asked:
+            self.inspect(request.experiment)
 
-    def topic(self) -> str:
-        return lesson_on(self.plan.entries[0].agent) if self.plan else super().topic()
-
-    def _single(self, experiment: Experiment) -> Experiment:
-        """Of a sweep, the middle setting."""
-        entries = Plan(replace(experiment, runs=1), self.lab.catalog).entries
-        middle = entries[len(entries) // 2].identity
-        return Experiment(middle.environment, (middle.agent,), 1, experiment.steps, experiment.seed)
-
-    def inspect(self, experiment: Experiment, step: int = 1) -> None:
-        self.plan, self._traces = Plan(self._single(experiment), self.lab.catalog), {}
-        self.over_time = self.over_time and step > 1
-        self.worker.abandon()
-        self.top_bar.redraw()
-        self._stop()
-        self.go_to(step)
+    def on_plugins_reloaded(self) -> None:
+        if self._asked:
+            self.inspect(self._asked, self.step)
 
     def on_screen_suspend(self) -> None:
         self._stop()
 
-    def plugins_reloaded(self) -> None:
-        if self.plan:
-            self.inspect(self.plan.experiment, self.step)
+    def topic(self) -> str:
+        return lesson_on(self.plan.entries[0].agent) if self.plan else super().topic()
+
+    def inspect(self, experiment: Experiment, step: int = 1) -> None:
+        self._asked, self._trace, self.step = experiment, None, step
+        self.over_time = self.over_time and step > 1
+        self.workers.cancel_group(self, "step")
+        self._stop()
+        self._open(experiment)
+
+    @work(exclusive=True, group="open")
+    async def _open(self, experiment: Experiment) -> None:
+        try:
+            plan = await self._opening(partial(_single, experiment, self.app.catalog))
+            self.plan, entry, seed = plan, plan.entries[0], plan.experiment.seed
+            self.title = f"{entry.identity.label} · seed {seed}"
+            self._trace = await self._opening(partial(Trace, entry.agent, entry.problem, seed))
+        except InputError as error:
+            self._failed(error)
+        else:
+            self._stepping = InTurn()
+            self.go_to(self.step)
 
     def go_to(self, step: int) -> None:
-        plan, traces = self.plan, self._traces
-        if plan is None:
-            return
-        self.step = step = max(1, min(step, steps_kept(plan.problems[0].task)))
+        self.step = max(1, min(step, self._trace.steps if self._trace else step))
+        if self._trace:
+            self._look_into(self._trace, self.step)
 
-        def work(job: Job) -> tuple[Trace, Moment]:
-            if plan not in traces:
-                traces[plan] = Trace(plan.entries[0].agent, plan.problems[0], plan.experiment.seed)
-            trace = traces[plan]
-            while trace.played < min(step, self.step) and not job.stale:
+    @work(exclusive=True, group="step")
+    async def _look_into(self, trace: Trace, step: int) -> None:
+        worker = get_current_worker()
+
+        def moment() -> Moment:
+            while trace.played < step and not worker.is_cancelled:
                 trace.extend()
-            return trace, trace.moment(min(step, max(trace.played, 1)))
+            return trace.moment(min(step, max(trace.played, 1)))
 
-        self.worker.run(work, self._show, self._failed)
+        try:
+            self._show((trace, await self._stepping(moment)))
+        except InputError as error:
+            self._failed(error)
 
     def _show(self, shown: tuple[Trace, Moment]) -> None:
         self.explanation.error = ""
@@ -140,7 +151,7 @@ class InspectPage(Page):
 
     def _failed(self, error: InputError) -> None:
         self._stop()
-        self._traces = {}
+        self._trace = None
         self.explanation.error = str(error)
         self.explanation.redraw()
 
@@ -200,7 +211,7 @@ class InspectPage(Page):
         self.go_to(1)
 
     def action_scroll_arms(self, by: int) -> None:
-        self.arms.scroll_arms(by)
+        self.arms.scroll_relative(y=by, animate=False)
 
     def action_pause(self) -> None:
         if self._player:
@@ -222,21 +233,19 @@ class InspectPage(Page):
         if self.plan:
             experiment = self.plan.experiment
             renewed = replace(experiment, seed=(experiment.seed + 1) % HIGHEST_SEED)
-            self.lab.attempt(partial(self.inspect, renewed, self.step))
+            self.inspect(renewed, self.step)
 
     def action_jump(self) -> None:
-        if self.plan is None:
-            return
-        last = steps_kept(self.plan.problems[0].task)
+        last = steps_kept(self.plan.problems[0].task) if self.plan else MOST_STEPS
         step = Whole(1, low=1, high=last)
         step.name = "The step"
 
         def read(typed: str) -> int:
             return int(step.bind(step.checked(step.read(typed))))
 
-        def source(typed: str) -> list[Option]:
+        def source(typed: str) -> list[Choice]:
             return [
-                Option(
+                Choice(
                     f"Go to step {typed}",
                     act=lambda: self.go_to(read(typed)),
                     check=partial(read, typed),
@@ -255,7 +264,7 @@ class InspectPage(Page):
         experiment = self.plan.experiment if self.plan else Experiment(agents=("epsilon_greedy",))
         self.app.push_screen(
             SetupDialog(
-                Editor(Setup.of(experiment), PURPOSE, self.plan),
+                Editor(Setup.of(experiment), OPTIONS, self.plan),
                 use,
                 "Press v to inspect the selected agent.",
             )
@@ -265,3 +274,11 @@ class InspectPage(Page):
         from bandit_tui.ui.inspect.weights import WeightsDialog
 
         self.app.push_screen(WeightsDialog(self.plan.entries[0].agent if self.plan else None))
+
+
+def _single(experiment: Experiment, catalog: Catalog) -> Plan:
+    """Of a sweep, the middle setting."""
+    entries = Plan(replace(experiment, runs=1), catalog).entries
+    middle = entries[len(entries) // 2].identity
+    single = Experiment(middle.environment, (middle.agent,), 1, experiment.steps, experiment.seed)
+    return Plan(single, catalog)

@@ -30,7 +30,7 @@ from bandit_tui.ui.widgets.bars import KeyBar
 from bandit_tui.ui.widgets.chart_view import ChartView
 from bandit_tui.ui.widgets.dialogs import Dialog
 from bandit_tui.ui.widgets.keys import key
-from bandit_tui.ui.widgets.rows import Reader
+from bandit_tui.ui.widgets.reader import Reader
 
 PULLS = Whole(20, "How many pulls of one arm to show.", symbol="n", low=2, high=1000)
 PULLS.name = "pulls"
@@ -56,6 +56,7 @@ CONSTANT = " A constant α never lets Q settle, which suits a changing problem."
 
 
 class WeightsDialog(Dialog):
+    DEFAULT_CLASSES = "whole"
     BINDINGS: ClassVar[list[BindingType]] = [key("w", "close")]
 
     def __init__(self, agent: Spec[Agent] | None) -> None:
@@ -75,7 +76,7 @@ class WeightsDialog(Dialog):
         yield from (self._weights, self._sums, KeyBar())
 
     def on_mount(self) -> None:
-        self.lab.attempt(partial(self._use, self._spec, self._pulls))
+        self.app.attempt(partial(self._use, self._spec, self._pulls))
 
     def _set(self, name: str, value: Value) -> None:
         Greedy.parameters[name].checked(value)

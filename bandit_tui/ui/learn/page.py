@@ -1,6 +1,5 @@
 """The Learn screen."""
 
-from collections.abc import Callable
 from typing import ClassVar
 
 from rich.text import Text
@@ -8,41 +7,40 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 
+from bandit_tui.files.experiments import presets
 from bandit_tui.learn.lessons import Lesson, lessons
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.ui.learn.texts import front_page, hyperparameters, lesson_lines
+from bandit_tui.ui.messages import Go, InspectAgent, OpenExperiment, PlayNamed, ShowLesson, TakeQuiz
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.widgets.keys import key, pair
-from bandit_tui.ui.widgets.rows import Reader, Rows
+from bandit_tui.ui.widgets.reader import Reader
+from bandit_tui.ui.widgets.rows import RowList
 
 FRONT, TABLE = "Start here", "Hyperparameters"
 
 
-class Contents(Rows):
+class Contents(RowList):
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("up,k", "down,j", "move", "lesson", "Choose a lesson")
     ]
 
-    def __init__(self, moved: Callable[[], None]) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.entries: list[Lesson | str] = [FRONT, *lessons().values(), TABLE]
-        self._moved = moved
+        self.border_title = "Chapter 2"
 
-    def count(self) -> int:
-        return len(self.entries)
+    def on_mount(self) -> None:
+        self.watch(self.app, "look", self._draw)
 
-    def heading(self) -> str:
-        return "Chapter 2"
-
-    def item(self, index: int, width: int) -> list[Text]:
-        entry = self.entries[index]
-        number, title = (index, entry.title) if isinstance(entry, Lesson) else ("", entry)
-        line = Text.assemble((f"{number:>2} ", self.look.ink("muted")), self.look.words(title))
-        return [self.highlighted(line, width) if index == self.selected else line]
-
-    def choose(self, index: int) -> None:
-        super().choose(index)
-        self._moved()
+    def _draw(self) -> None:
+        rows = []
+        for index, entry in enumerate(self.entries):
+            number, title = (index, entry.title) if isinstance(entry, Lesson) else ("", entry)
+            rows.append(
+                Text.assemble((f"{number:>2} ", self.look.ink("muted")), self.look.words(title))
+            )
+        self.show(rows)
 
 
 class LearnPage(Page):
@@ -67,7 +65,7 @@ class LearnPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.contents, self.reader = Contents(self.show_entry), Reader(focusable=False)
+        self.contents, self.reader = Contents(), Reader(focusable=False)
 
     def body(self) -> ComposeResult:
         yield Horizontal(self.contents, self.reader, classes="fill")
@@ -77,39 +75,33 @@ class LearnPage(Page):
         entry = self.contents.entries[self.contents.selected]
         return entry if isinstance(entry, Lesson) else None
 
-    def headline(self) -> str:
-        return "Sutton and Barto" + (
-            f" · section {self.lesson.section}" if self.lesson else " · chapter 2"
-        )
-
     def on_mount(self) -> None:
-        self.show_entry()
+        self.watch(self.app, "best_scores", self.show_entry)
 
-    def scores_changed(self) -> None:
-        super().scores_changed()
-        if self.contents.selected == 0:
-            self.show_entry()
+    def on_option_list_option_highlighted(self) -> None:
+        self.show_entry()
 
     def show_entry(self) -> None:
         if lesson := self.lesson:
             self.reader.show(lesson.title, lambda width: lesson_lines(lesson, width, self.look))
         elif self.contents.selected == 0:
             self.reader.show(
-                FRONT, lambda width: front_page(self.lab.best_scores, width, self.look)
+                FRONT, lambda width: front_page(self.app.best_scores, width, self.look)
             )
         else:
             self.reader.show(
-                TABLE, lambda width: hyperparameters(self.lab.catalog, width, self.look)
+                TABLE, lambda width: hyperparameters(self.app.catalog, width, self.look)
             )
         self.note.say(f"Press enter to {lesson.invitation}." if lesson else "")
-        self.top_bar.redraw()
+        part = f"section {lesson.section}" if lesson else "chapter 2"
+        self.title = f"Sutton and Barto · {part}"
         self.refresh_bindings()
 
     def topic(self) -> str:
         return self.lesson.key if self.lesson else super().topic()
 
-    def turn_to(self, topic: str) -> None:
-        self.contents.choose(self.contents.entries.index(lessons()[topic]))
+    def on_show_lesson(self, request: ShowLesson) -> None:
+        self.contents.highlighted = self.contents.entries.index(lessons()[request.topic])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return (
@@ -119,28 +111,26 @@ class LearnPage(Page):
         )
 
     def action_turn(self, by: int) -> None:
-        self.reader.action_turn(by)
+        self.reader.turn(by)
 
     def action_read_on(self) -> None:
-        if self.reader.at_end:
+        if self.reader.is_vertical_scroll_end:
             self.contents.action_move(1)
         else:
-            self.reader.action_turn(1)
+            self.reader.turn(1)
 
     def action_try_it(self) -> None:
         match self.lesson.opens if self.lesson else None:
             case ("experiment", preset):
-                self.open_experiment(preset, back=True)
+                self.post_message(OpenExperiment(presets()[preset], back=True))
             case ("game", game):
-                self.open_game(game, back=True)
+                self.post_message(Go("play", PlayNamed(game), back=True))
             case ("inspect", agent):
-                self.lab.go(
-                    "inspect", lambda page: page.inspect(Experiment(agents=(agent,))), back=True
-                )
+                self.post_message(Go("inspect", InspectAgent(Experiment(agents=(agent,))), True))
 
     def action_quiz(self) -> None:
-        self.lab.go("quiz", lambda page: page.take("all"), back=True)
+        self.post_message(Go("quiz", TakeQuiz("all"), back=True))
 
     def action_topic_quiz(self) -> None:
         if lesson := self.lesson:
-            self.lab.go("quiz", lambda page: page.take(lesson.key), back=True)
+            self.post_message(Go("quiz", TakeQuiz(lesson.key), back=True))

@@ -27,7 +27,7 @@ class AnswerInput(LineInput):
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return character is not None and character in "0123456789.,/%+-*()^ "
 
-    async def _on_key(self, event: events.Key) -> None:
+    def on_key(self, event: events.Key) -> None:
         if event.is_printable and not self.check_consume_key(event.key, event.character):
             event.prevent_default()
 
@@ -97,7 +97,7 @@ class QuestionView(Canvas):
             self._option_at |= {len(lines) + row + 1: at for row in range(len(option))}
             lines += option
         if not options:
-            self.call_later(self.input.place, 2, len(lines) + 1, 24)
+            self.call_later(setattr, self.input, "offset", (2, len(lines) + 1))
             lines.append(
                 Text(f"You answered {format_number(quiz.answers[-1], 4)}." if self.answered else "")
             )
@@ -143,7 +143,7 @@ class QuestionView(Canvas):
     def _score(self, quiz: Round, width: int) -> list[Text]:
         look, marks = self.look, quiz.marks
         lines = [Text(), Text(f"You got {sum(marks)} of {len(marks)}.", "bold")]
-        if best := self.lab.best_scores.get(quiz.topic):
+        if best := self.app.best_scores.get(quiz.topic):
             retry = " Retries do not count towards it." if quiz.retry else ""
             lines.append(Text("Your best is {} of {}.".format(*best) + retry, look.ink("muted")))
         missed = dict.fromkeys(

@@ -1,10 +1,12 @@
 """The quiz screen."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Input
@@ -14,8 +16,8 @@ from bandit_tui.errors import InputError
 from bandit_tui.learn.lessons import lessons
 from bandit_tui.learn.question import read_answer
 from bandit_tui.learn.quiz import ALL_TOPICS, Maker, Round, pick
-from bandit_tui.ui.background import Background, Job
 from bandit_tui.ui.learn.question_view import QuestionView
+from bandit_tui.ui.messages import TakeQuiz
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.widgets.keys import key, pair
 
@@ -48,43 +50,40 @@ class QuizPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.view, self.subject, self.rng = QuestionView(), ALL_TOPICS, Random()
-        self._setter = Background(self)
 
     def body(self) -> ComposeResult:
         yield self.view
 
-    def headline(self) -> str:
-        return (
-            f"Quiz · {lessons()[self.subject].title if self.subject in lessons() else 'all topics'}"
-        )
-
     def on_mount(self) -> None:
-        self.lab.way_back.setdefault("quiz", "learn")
-        self.take(ALL_TOPICS)
+        self.app.way_back.setdefault("quiz", "learn")
+        self.watch(self.app, "best_scores", self.view.redraw)
+        self.action_new_round()
 
-    def scores_changed(self) -> None:
-        super().scores_changed()
-        self.view.redraw()
+    def on_take_quiz(self, request: TakeQuiz) -> None:
+        self.take(request.topic)
 
     def take(self, topic: str) -> None:
         """Carries on a round on this topic, if one is under way."""
         quiz = self.view.round
-        if topic != self.subject or not (self._setter.busy or (quiz and not quiz.over)):
+        if topic != self.subject or (quiz and quiz.over):
             self.subject = topic
             self.action_new_round()
 
     def _set(self, makers: Sequence[Maker], retry: bool = False) -> None:
         rng, topic = Random(self.rng.random()), self.subject
 
-        def work(job: Job) -> Round:
+        def shuffled() -> Round:
             quiz = Round(topic, makers, rng, retry)
             warm_up()  # An exhibit is drawn at once, on the UI thread.
             return quiz
 
-        self._setter.abandon()
-        self._setter.run(work, partial(self._turn_to, 0))
         self._turn_to(0, None)
-        self.top_bar.redraw()
+        self.title = f"Quiz · {lessons()[topic].title if topic in lessons() else 'all topics'}"
+        self._start(shuffled)
+
+    @work(exclusive=True)
+    async def _start(self, shuffled: Callable[[], Round]) -> None:
+        self._turn_to(0, await asyncio.to_thread(shuffled))
 
     def _turn_to(self, place: int, quiz: Round | None) -> None:
         view = self.view
@@ -109,11 +108,9 @@ class QuizPage(Page):
             return
         quiz.answers.append(answer)
         if quiz.over and not quiz.retry:
-            store = self.lab.keeper.store
-            self.lab.keeper.keep(
-                quiz, partial(store.save_quiz, quiz.topic, sum(quiz.marks), len(quiz.marks))
-            )
-            self.lab.read_scores()
+            save = partial(self.app.store.save_quiz, quiz.topic, sum(quiz.marks), len(quiz.marks))
+            self.app.writes.keep(quiz, save, "your quiz score")
+            self.app.read_scores()
         self._show()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

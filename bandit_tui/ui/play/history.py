@@ -25,7 +25,8 @@ from bandit_tui.ui.widgets.chart_view import ChartView
 from bandit_tui.ui.widgets.dialogs import Dialog
 from bandit_tui.ui.widgets.files import save_file
 from bandit_tui.ui.widgets.keys import key, pair
-from bandit_tui.ui.widgets.rows import Reader, Rows
+from bandit_tui.ui.widgets.reader import Reader
+from bandit_tui.ui.widgets.rows import RowList
 
 MOST_LISTED = 200
 
@@ -39,21 +40,12 @@ def tally(games: Sequence[Saved]) -> dict[str, list[int]]:
     return dict(sorted(record.items(), key=lambda item: -sum(item[1])))
 
 
-class GameList(Rows):
-    def __init__(
-        self, games: Sequence[Saved], moved: Callable[[], None], reopen: Callable[[], None]
-    ) -> None:
-        super().__init__()
-        self.games, self._moved, self._reopen = games[:MOST_LISTED], moved, reopen
+class GameList(RowList):
+    def list_games(self, games: Sequence[Saved]) -> None:
+        self.border_title = "Your games"
+        self.show([self._row(game) for game in games[:MOST_LISTED]])
 
-    def count(self) -> int:
-        return len(self.games)
-
-    def heading(self) -> str:
-        return "Your games"
-
-    def item(self, index: int, width: int) -> list[Text]:
-        game = self.games[index]
+    def _row(self, game: Saved) -> Text:
         state = f"unfinished, {len(game.arms)} of {game.setup.steps} pulls"
         if game.players:
             (_, score, regret), *rivals = game.players
@@ -64,27 +56,17 @@ class GameList(Rows):
             )
         when = f" {datetime.fromisoformat(game.started).astimezone():%d %b %H:%M}  "
         muted = self.look.ink("muted")
-        line = Text.assemble(
+        return Text.assemble(
             (when, muted),
             fit(printable(game.setup.title or "Custom"), 11),
             " ",
             state,
             ((", assisted" if game.assisted else ""), muted),
         )
-        return [self.highlighted(line, width) if index == self.selected else line]
-
-    def choose(self, index: int) -> None:
-        super().choose(index)
-        self._moved()
-
-    def clicked(self, index: int, x: int) -> None:
-        if index == self.selected:
-            self._reopen()
-        else:
-            self.choose(index)
 
 
 class HistoryDialog(Dialog):
+    DEFAULT_CLASSES = "whole"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "reopen", "debrief or resume"),
         key("e", "export", "export every pull"),
@@ -95,7 +77,7 @@ class HistoryDialog(Dialog):
     def __init__(self, games: Sequence[Saved], reopen: Callable[[Saved], object]) -> None:
         super().__init__()
         self._games, self._reopen = games, reopen
-        self._list = GameList(games, self._chart_selected, self.action_reopen)
+        self._list = GameList()
         self._record, self._chart = Reader(focusable=False), ChartView()
 
     def compose(self) -> ComposeResult:
@@ -106,7 +88,14 @@ class HistoryDialog(Dialog):
 
     def on_mount(self) -> None:
         self._record.show("Your record, unassisted", self._record_lines)
+        self._list.list_games(self._games)
         self._chart_selected()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._chart_selected()
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_reopen()
 
     def _record_lines(self, width: int) -> list[Text]:
         if not (record := tally(self._games)):
@@ -140,14 +129,14 @@ class HistoryDialog(Dialog):
         )
 
     def action_turn(self, by: int) -> None:
-        self._record.action_turn(by)
+        self._record.turn(by)
 
     def action_reopen(self) -> None:
         self.action_close()
-        self.lab.attempt(partial(self._reopen, self._games[self._list.selected]))
+        self.app.attempt(partial(self._reopen, self._games[self._list.selected]))
 
     def action_export(self) -> None:
-        store = self.lab.keeper.store
+        store = self.app.store
 
         def check(path: Path) -> None:
             if path.suffix.lower() != ".csv":
@@ -156,4 +145,4 @@ class HistoryDialog(Dialog):
                 raise InputError("There are no pulls to export until a game is finished.")
             check_writable(path)
 
-        save_file(self.lab, "bandit-games.csv", check, lambda path: write_csv(store.pulls(), path))
+        save_file(self.app, "bandit-games.csv", check, lambda path: write_csv(store.pulls(), path))

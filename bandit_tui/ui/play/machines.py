@@ -12,7 +12,6 @@ from bandit_tui.play.game import Game
 from bandit_tui.ui.play.card import LIT, Card
 from bandit_tui.ui.play.standings import score_text
 from bandit_tui.ui.widgets.canvas import Canvas
-from bandit_tui.ui.widgets.rows import window
 
 NARROWEST, WIDEST = 8, 30
 
@@ -36,7 +35,7 @@ class Machines(Canvas):
             return []
         arms = game.rules.task.arms
         room = max(1, min(arms, width // NARROWEST))
-        first = window(self.page.start, range(self.selected, self.selected + 1), arms, room)
+        first = min(max(self.page.start, self.selected + 1 - room), self.selected, arms - room)
         self.page, self._card = range(first, first + room), min(width // room, WIDEST)
         seen = game.seen(self.page, game.context)
         cards = [

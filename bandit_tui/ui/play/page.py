@@ -1,12 +1,15 @@
 """The Play screen."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 from typing import ClassVar
 
 from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
@@ -20,24 +23,27 @@ from bandit_tui.play.challenge import encode, looks_like_code
 from bandit_tui.play.coach import Coach
 from bandit_tui.play.debrief import Debrief
 from bandit_tui.play.game import YOU, Game, Rivals
+from bandit_tui.play.machine import Record
 from bandit_tui.play.rules import GAME_SIZES, Rules, fresh_seed
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.ui.background import Background
+from bandit_tui.ui.messages import PlayNamed, PlaySetup
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.play.debrief.report import report
 from bandit_tui.ui.play.history import HistoryDialog
 from bandit_tui.ui.play.machines import Machines
 from bandit_tui.ui.play.standings import YOUR_COLOUR, Scorer, Standings, score_chart
 from bandit_tui.ui.setup.dialog import SetupDialog
-from bandit_tui.ui.setup.editor import Editor, Purpose
+from bandit_tui.ui.setup.editor import Editor, EditorOptions
 from bandit_tui.ui.setup.state import Setup
+from bandit_tui.ui.terminal.typeahead import STEERING
 from bandit_tui.ui.widgets.chart_view import ChartView
-from bandit_tui.ui.widgets.dialogs import Option, Picker, matching
+from bandit_tui.ui.widgets.dialogs import Choice, Picker, matching
 from bandit_tui.ui.widgets.keys import key, pair
-from bandit_tui.ui.widgets.rows import Reader
+from bandit_tui.ui.widgets.reader import Reader
+from bandit_tui.ui.work import InTurn
 
 LONGEST_BORROWED_GAME = 100
-PURPOSE = Purpose(
+OPTIONS = EditorOptions(
     "Opponents",
     tuple(GAME_SIZES.values()),
     lambda setup, catalog: Rules(setup, catalog).plan,
@@ -85,24 +91,15 @@ class PlayPage(Page):
         self.machines, self.standings, self.chart = Machines(), Standings(), ChartView()
         self.advice, self.report = Reader("coach", focusable=False), Reader()
         self.lower = Horizontal(self.chart, self.standings, id="lower")
-        self.game = Game(self.lab.opening.rules or Rules(find_game()))
+        self.game = Game(self.app.opening.rules or Rules(find_game()))
         self.rivals: Rivals | None = None
         self.debrief: Debrief | None = None
         self.colours: list[int] = []
         self._coach: Coach | None = None
-        self._opponents, self._adviser, self._analyst = (
-            Background(self),
-            Background(self),
-            Background(self),
-        )
+        self._adviser = InTurn()
 
     def body(self) -> ComposeResult:
         yield from (self.machines, self.advice, self.lower, self.report)
-
-    def headline(self) -> str:
-        return (
-            f"{printable(self.game.rules.setup.title) or 'Custom'} · {self.game.rules.description}"
-        )
 
     def topic(self) -> str:
         rules = self.game.rules
@@ -112,20 +109,28 @@ class PlayPage(Page):
 
     async def on_mount(self) -> None:
         """Carries on the last game if it is unfinished, unless another was asked for."""
-        games = await self.lab.keeper.glance(self.lab.keeper.store.games) or []
-        asked = self.lab.opening.rules
+        games: list[Saved] | None = None
+        with suppress(TimeoutError):  # A busy store never stops play.
+            games = await asyncio.wait_for(self.app.read(self.app.store.games), 0.3)
+        games, asked = games or [], self.app.opening.rules
         candidates = (
             [g for g in games if _makeup(g.setup) == _makeup(asked.setup)] if asked else games
         )
         self.begin(self.game)
         if candidates and not candidates[0].finished:
-            self.lab.attempt(partial(self.reopen, candidates[0]))
+            self.app.attempt(partial(self.reopen, candidates[0]))
 
     def start(self, setup: Experiment, colours: Sequence[int] = ()) -> None:
-        self.begin(Game(Rules(setup, self.lab.catalog)), colours)
+        self.begin(Game(Rules(setup, self.app.catalog)), colours)
 
     def start_named(self, name: str) -> None:
         self.start(find_game(name))
+
+    def on_play_named(self, request: PlayNamed) -> None:
+        self.app.attempt(partial(self.start_named, request.name))
+
+    def on_play_setup(self, request: PlaySetup) -> None:
+        self.app.attempt(partial(self.play_setup, request.setup))
 
     def play_setup(self, setup: Setup) -> None:
         experiment = setup.experiment
@@ -138,7 +143,7 @@ class PlayPage(Page):
 
     def reopen(self, saved: Saved) -> None:
         try:
-            rules = Rules(saved.setup, self.lab.catalog)
+            rules = Rules(saved.setup, self.app.catalog)
         except InputError as error:
             reason = str(error).partition(". ")[0]
             raise InputError(
@@ -157,38 +162,43 @@ class PlayPage(Page):
             colours = list(islice((c for c in count() if c != YOUR_COLOUR), wanted))
         self.colours = list(colours)
         self.machines.game, self.machines.selected = game, game.arms[-1] if game.arms else 0
-        for background in (self._opponents, self._adviser, self._analyst):
-            background.abandon()
-        self._opponents.run(lambda job: Rivals(game.machine), self._rivals_ready)
+        for group in ("coach", "debrief"):
+            self.workers.cancel_group(self, group)
+        self._ready_rivals(game)
         if not game.arms:
-            self.lab.keeper.fetch(partial(self._mark_if_revealed, game), self._tell_if_revealed)
-        self.top_bar.redraw()
+            self._tell_if_revealed(game)
+        title = printable(game.rules.setup.title) or "Custom"
+        self.title = f"{title} · {game.rules.description}"
         self.report.show("Debrief", partial(wrapped, "Replaying the agents…"))
         self._show()
 
     def _mark_if_revealed(self, game: Game) -> bool:
         """On the store's thread, and so before the game's first save."""
-        revealed = self.lab.keeper.store.has_revealed(game.rules.setup)
+        revealed = self.app.store.has_revealed(game.rules.setup)
         game.assisted |= revealed
         return revealed
 
-    def _tell_if_revealed(self, revealed: bool) -> None:
-        if revealed:
+    @work
+    async def _tell_if_revealed(self, game: Game) -> None:
+        if await self.app.read(partial(self._mark_if_revealed, game)):
             self.machines.redraw()
-            self.lab.tell("You have seen this machine's true values, so this game is assisted.")
+            self.app.tell("You have seen this machine's true values, so this game is assisted.")
 
-    def _rivals_ready(self, rivals: Rivals) -> None:
-        self.rivals = rivals
+    @work(exclusive=True, group="rivals")
+    async def _ready_rivals(self, game: Game) -> None:
+        self.rivals = rivals = await asyncio.to_thread(Rivals, game.machine)
         for failure in rivals.failures:
-            self.lab.tell(failure, error=True)
+            self.app.tell(failure, error=True)
         self._show()
         if self.game.over:
             self._keep()
 
     def _keep(self) -> None:
-        game, store = self.game, self.lab.keeper.store
-        self.lab.keeper.keep(
-            game, partial(store.save, game, len(game.arms), self.rivals if game.over else None)
+        game, store = self.game, self.app.store
+        save = partial(store.save, game, len(game.arms), self.rivals if game.over else None)
+        pulls = " ".join(str(arm + 1) for arm in game.arms)
+        self.app.writes.keep(
+            game, save, f"your game on seed {game.rules.setup.seed}, with the pulls {pulls}"
         )
 
     def _show(self) -> None:
@@ -212,9 +222,11 @@ class PlayPage(Page):
         self.chart.show(partial(score_chart, scorers, game.rules.task))
         self.note.say(READING_A_MACHINE if pulls else HOW_TO_PULL)
         if coach := self._coach:
-            self._adviser.run(lambda job: coach.advice(record), self._advise)
+            self._advise(coach, record)
 
-    def _advise(self, advice: list[tuple[int | None, str]]) -> None:
+    @work(exclusive=True, group="coach")
+    async def _advise(self, coach: Coach, record: Record) -> None:
+        advice = await self._adviser(partial(coach.advice, record))
         opponents, colours = self.game.rules.opponents, self.colours
 
         def content(width: int) -> list[Text]:
@@ -232,11 +244,13 @@ class PlayPage(Page):
     def _analyse(self) -> None:
         game, rivals = self.game, self.rivals
         self.note.say("Press n to play again on a new machine, or h to see your record.")
-        if rivals and not self.debrief and not self._analyst.busy:
-            self._analyst.run(lambda job: Debrief(game, rivals), self._debriefed)
+        if rivals and not self.debrief:
+            self._debrief(game, rivals)
 
-    def _debriefed(self, debrief: Debrief) -> None:
-        self.debrief, colours = debrief, self.colours
+    @work(exclusive=True, group="debrief")
+    async def _debrief(self, game: Game, rivals: Rivals) -> None:
+        self.debrief = debrief = await asyncio.to_thread(Debrief, game, rivals)
+        colours = self.colours
         try:
             code = encode(debrief.game.rules)
         except InputError:  # It has a file in it. Asking for its code says so.
@@ -276,10 +290,10 @@ class PlayPage(Page):
         if len(self.machines.page) < self.game.rules.task.arms:
             self.action_aim(by * len(self.machines.page))
         else:
-            self.advice.action_read(by)
+            self.advice.scroll_relative(y=by, animate=False)
 
     def action_turn_advice(self, by: int) -> None:
-        self.advice.action_turn(by)
+        self.advice.turn(by)
 
     def action_coach(self) -> None:
         self._coach = None if self._coach else Coach(self.game.machine)
@@ -289,28 +303,28 @@ class PlayPage(Page):
         self._show()
 
     def action_new_game(self) -> None:
-        self.lab.attempt(
+        self.app.attempt(
             partial(self.start, replace(self.game.rules.setup, seed=fresh_seed()), self.colours)
         )
 
     def action_open(self) -> None:
-        options = [
-            Option(name, game.note, partial(self.start_named, name))
+        choices = [
+            Choice(name, game.note, partial(self.start_named, name))
             for name, game in presets("games").items()
         ]
-        options.append(
-            Option("compare", "Compare's environment, against its agents", self.action_play_setup)
+        choices.append(
+            Choice("compare", "Compare's environment, against its agents", self.action_play_setup)
         )
-        options.append(
-            Option("custom…", "Any environment, length and opponents", self.action_set_up)
+        choices.append(
+            Choice("custom…", "Any environment, length and opponents", self.action_set_up)
         )
 
-        def source(typed: str) -> Sequence[Option]:
+        def source(typed: str) -> Sequence[Choice]:
             if not looks_like_code(typed):
-                return matching(options)(typed)
+                return matching(choices)(typed)
             code = typed.strip().removeprefix("bandit-tui play ")
             return [
-                Option(
+                Choice(
                     "Play this challenge",
                     "",
                     partial(self.start_named, code),
@@ -326,24 +340,22 @@ class PlayPage(Page):
 
         advice = "Press v to start a new game, on the fresh seed above. d removes an opponent."
         setup = Setup.of(replace(self.game.rules.setup, title="", seed=fresh_seed()))
-        self.app.push_screen(SetupDialog(Editor(setup, PURPOSE, self.game.rules.plan), use, advice))
+        self.app.push_screen(SetupDialog(Editor(setup, OPTIONS, self.game.rules.plan), use, advice))
 
     def action_copy_code(self) -> None:
         def copy() -> None:
             command = f"bandit-tui play {encode(self.game.rules)}"
-            self.lab.copy(command)
-            self.lab.tell(f"{command}\nSent to your clipboard; printed again when you quit.")
+            self.app.tell(f"{command}\n{self.app.copy(command)}")
 
-        self.lab.attempt(copy)
+        self.app.attempt(copy)
 
-    def action_history(self) -> None:
-        def show(games: list[Saved]) -> None:
-            if not games:
-                self.lab.tell("No games yet. Pull an arm to start one.")
-            elif self.app.screen is self:
-                self.app.push_screen(HistoryDialog(games, self.reopen))
-
-        self.lab.keeper.do(self.lab.keeper.store.games, show)
+    @work(exclusive=True, group=STEERING)
+    async def action_history(self) -> None:
+        games = await self.app.read(self.app.store.games)
+        if games == []:
+            self.app.tell("No games yet. Pull an arm to start one.")
+        elif games and self.app.screen is self:
+            self.app.push_screen(HistoryDialog(games, self.reopen))
 
 
 def _makeup(setup: Experiment) -> object:

@@ -16,7 +16,6 @@ from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.play.debrief import outcome
 from bandit_tui.play.game import YOU
 from bandit_tui.ui.widgets.canvas import Canvas
-from bandit_tui.ui.widgets.rows import window
 
 YOUR_COLOUR = 7
 
@@ -71,7 +70,7 @@ class Standings(Canvas):
             lines.append(look.highlight(line) if scorer.name == YOU else line)
         you = next((at for at, (_, scorer) in enumerate(scored) if scorer.name == YOU), 0)
         return boxed(
-            lines[window(0, range(you, you + 1), len(lines), height - 2) :],
+            lines[max(0, you + 3 - height) :],
             width,
             height,
             look,

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
@@ -18,24 +19,25 @@ from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Switch
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.values import Value
-from bandit_tui.ui.background import Background, Job
 from bandit_tui.ui.setup.fields import Field
 from bandit_tui.ui.setup.form import Form
+from bandit_tui.ui.shell import Shell
 from bandit_tui.ui.widgets.bars import KeyBar, Note
 from bandit_tui.ui.widgets.dialogs import Dialog
 from bandit_tui.ui.widgets.files import open_file
 from bandit_tui.ui.widgets.keys import key
-from bandit_tui.ui.widgets.rows import Reader
-
-if TYPE_CHECKING:
-    from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.widgets.reader import Reader
+from bandit_tui.ui.work import InTurn
 
 ARMS_SHOWN = 50
 
 
-def choose_data(app: "BanditApp", use: Callable[[str, str], object]) -> None:
+def choose_data(app: Shell, steps: int, use: Callable[[str, str, str], object]) -> None:
+    """`use` is given the environment, a title and a note."""
     suffixes = (".csv", ".tsv", ".txt", ".dat", ".log")
-    open_file(app, "Your own arms", suffixes, lambda path: app.push_screen(DataDialog(path, use)))
+    open_file(
+        app, "Your own arms", suffixes, lambda path: app.push_screen(DataDialog(path, steps, use))
+    )
 
 
 class ColumnForm(Form):
@@ -49,30 +51,29 @@ class DataDialog(Dialog):
         key("escape", "close", "cancel"),
     ]
 
-    def __init__(self, path: Path, use: Callable[[str, str], object]) -> None:
+    def __init__(self, path: Path, steps: int, use: Callable[[str, str, str], object]) -> None:
         super().__init__()
-        self._path, self._use = path, use
+        self._path, self._steps, self._use = path, steps, use
         self._spec: Spec[Environment] = Spec(Data).setting("file", str(path))
         self._columns: list[Value] = []
         self._form, self._preview, self._note = ColumnForm(), Reader(focusable=False), Note()
-        self._reading = Background(self)
-        self._understood = False
+        self._reading = InTurn()
+        self._understood: Data | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(id="sheet"):
             yield from (self._form, self._preview, self._note, KeyBar())
 
-    def on_mount(self) -> None:
-        def columns(job: Job) -> list[Value]:
-            sheet = Sheet(self._path)
-            return [sheet.title(column) for column in range(sheet.width)]
-
-        def found(titles: list[Value]) -> None:
-            self._columns = titles
-            self._read()
-
+    @work
+    async def on_mount(self) -> None:
         self._preview.show("What it holds", partial(wrapped, "Reading…"))
-        self._reading.run(columns, found, self._refused)
+        try:
+            sheet = await self._reading(partial(Sheet, self._path))
+        except InputError as error:
+            self._refused(error)
+        else:
+            self._columns = [sheet.title(column) for column in range(sheet.width)]
+            self._read()
 
     def on_form_moved(self) -> None:
         self._note.say(self._form.field.help if self._form.field else "")
@@ -98,14 +99,19 @@ class DataDialog(Dialog):
         )
 
     def _read(self) -> None:
-        spec, self._understood = self._spec, False
+        spec, self._understood = self._spec, None
         fields = [self._field(name) for name in Data.parameters if name != "file"]
         self._form.show(f"Columns of {printable(self._path.name)}", fields)
         self.on_form_moved()
-        self._reading.run(lambda job: Data(spec.values), partial(self._show, spec), self._refused)
+        self._show(spec)
 
-    def _show(self, spec: Spec[Environment], data: Data) -> None:
-        self._understood = spec == self._spec
+    @work(exclusive=True, group="read")
+    async def _show(self, spec: Spec[Environment]) -> None:
+        try:
+            self._understood = data = await self._reading(partial(Data, spec.values))
+        except InputError as error:
+            self._refused(error)
+            return
         self._preview.show(
             "What it holds", lambda width: data_lines(data, width, self.look, ARMS_SHOWN)
         )
@@ -119,12 +125,12 @@ class DataDialog(Dialog):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "accept" or self._understood
+        return action != "accept" or self._understood is not None
 
     def action_accept(self) -> None:
-        try:
-            self._use(str(self._spec), self._path.name)
-        except InputError as error:
-            self._note.say(str(error), "bad")
-        else:
-            self.action_close()
+        note = "Rewards are resampled, so the file's means count as true, however few its pulls."
+        task = self._understood.task(self._steps) if self._understood else None
+        if task and task.bounds == (0, 1) and task.mean * task.steps < 3 * task.arms:
+            note += " Wins are rare here: agents need many more steps to learn."
+        self._use(str(self._spec), self._path.name, note)
+        self.action_close()

@@ -1,4 +1,4 @@
-"""The editor as a dialog, for screens with no room beside them."""
+"""The editor as a dialog, for screens with no room for it."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -20,6 +20,7 @@ class SetupDialog(Dialog):
     ]
 
     def __init__(self, editor: Editor, then: Callable[[Editor], object], advice: str) -> None:
+        """The editor's last edit may not have been checked by the time that `then` gets it."""
         super().__init__()
         self._editor, self._then, self._advice, self._note = editor, then, advice, Note()
 
@@ -32,4 +33,4 @@ class SetupDialog(Dialog):
 
     def action_accept(self) -> None:
         self.action_close()
-        self.lab.attempt(lambda: self._then(self._editor))
+        self.app.attempt(lambda: self._then(self._editor))

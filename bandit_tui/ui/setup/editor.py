@@ -5,35 +5,35 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
+from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical
+from textual.containers import Horizontal
 from textual.message import Message
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.catalog import Catalog, parse_agent
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.spec import Spec
-from bandit_tui.notation.values import Value
 from bandit_tui.testbed.experiment import SIZES, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.ui.setup.agent_list import AgentList
 from bandit_tui.ui.setup.agent_picker import agent_picker
-from bandit_tui.ui.setup.fields import Field, field_for
+from bandit_tui.ui.setup.fields import Field, agent_fields
 from bandit_tui.ui.setup.form import Form
 from bandit_tui.ui.setup.state import Setup
 from bandit_tui.ui.setup.testbed_fields import testbed_fields
-from bandit_tui.ui.widgets.canvas import InApp
-from bandit_tui.ui.widgets.keys import key
-from bandit_tui.ui.widgets.rows import Rows
+from bandit_tui.ui.shell import InApp
+from bandit_tui.ui.widgets.keys import key, pair
+from bandit_tui.ui.work import InTurn
 
 MOST_UNDOS = 200
-LEAST_HEIGHT = 3
 
 
 @dataclass(frozen=True)
-class Purpose:
+class EditorOptions:
     """How one screen's editor differs from another's."""
 
     caption: str = "Agents"
@@ -44,9 +44,13 @@ class Purpose:
     sweeps_new_agents: bool = False
 
 
-class Editor(Vertical, InApp):
+class Editor(InApp, Horizontal):
+    """An edit shows at once, and is checked in a worker. One that cannot run is taken back."""
+
     @dataclass
     class Changed(Message):
+        setup: Setup
+        plan: Plan
         fresh: bool
         """A new experiment, and not an edit of the last."""
 
@@ -54,42 +58,34 @@ class Editor(Vertical, InApp):
         """The selection, the focus or what is hidden has changed, but not the experiment."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key(
-            "tab",
-            "app.focus_next",
-            "pane",
-            "Move between the agents, the parameters and the testbed",
-        ),
+        *pair("left", "right", "step", "adjust", "Step the marked parameter"),
+        key("tab", "app.focus_next", "pane", "Move between the agents, parameters and testbed"),
         key("a", "add", "add", "Add an agent"),
         key("d,delete", "remove", help="Remove the selected agent"),
         key("y", "duplicate", help="Duplicate the selected agent"),
         key("h", "hide", help="Hide or show the selected agent's curves"),
         key("w", "sweep", help="Sweep the marked parameter over a range, or stop"),
-        key("u,ctrl+z", "undo", help="Undo the last change to the set-up"),
+        key("u", "undo", help="Undo the last change to the set-up"),
         key("D", "data", help="Use your own arms, from a data file"),
     ]
 
-    def __init__(self, setup: Setup, purpose: Purpose, plan: Plan | None = None) -> None:
+    def __init__(self, setup: Setup, options: EditorOptions, plan: Plan | None = None) -> None:
         super().__init__()
-        self.setup, self.purpose, self.plan = setup, purpose, plan
-        self.agents, self.parameters, self.testbed = (
-            AgentList(self, purpose.caption),
-            Form(),
-            Form(),
-        )
-        self.agents.selected = len(setup.colours) - 1
-        self.parameters.always_marks = True
+        self.setup, self.options, self.selected = setup, options, len(setup.colours) - 1
+        self.plan = plan
+        """Of the last set-up that was checked."""
+        self.agents, self.parameters, self.testbed = AgentList(), Form(always_marks=True), Form()
+        self.agents.border_title = options.caption
         self._history: list[Setup] = []
+        self._unchecked: list[tuple[Setup, list[Setup], int]] = []
+        """How to take back each edit since the last check."""
+        self._fresh, self._in_turn = False, InTurn(patience=1)
 
     def compose(self) -> ComposeResult:
         yield from (self.agents, self.parameters, self.testbed)
 
     def on_mount(self) -> None:
-        self.selection_moved()
-
-    @property
-    def selected(self) -> int:
-        return self.agents.selected
+        self.watch(self.app, "look", lambda: self.select(self.selected))
 
     @property
     def hint(self) -> str:
@@ -99,140 +95,113 @@ class Editor(Vertical, InApp):
 
     def agent(self, place: int) -> Spec[Agent] | None:
         """None for a saved result's agent whose plug-in is not loaded."""
-        if self.plan:
-            return self.plan.families[place]
         try:
-            return parse_agent(self.setup.experiment.agents[place], self.lab.catalog)
+            return parse_agent(self.setup.experiment.agents[place], self.app.catalog)
         except InputError:
             return None
 
-    def checked(self, setup: Setup) -> Plan:
-        return self.purpose.check(setup.experiment, self.lab.catalog)
-
-    def apply(self, setup: Setup, fresh: bool = False, select: int | None = None) -> None:
-        """Raises `InputError`, and changes nothing, if the set-up cannot run."""
-        plan = self.checked(setup)
-        setup = replace(setup, experiment=plan.experiment)
+    def apply(
+        self, setup: Setup, fresh: bool = False, select: int | None = None, form: Form | None = None
+    ) -> None:
+        """If it cannot run, the reason is given in `form`, or else in a toast."""
+        self._unchecked.append((self.setup, self._history, self.selected))
         if setup != self.setup:
             self._history = [*self._history[-MOST_UNDOS:], self.setup]
-        self.display_only(setup, plan, select)
-        self.post_message(self.Changed(fresh))
+        self.setup, self._fresh = setup, self._fresh or fresh
+        self._show() if select is None else self.select(select)
+        self._check(form)
 
-    def display_only(self, setup: Setup, plan: Plan | None, select: int | None) -> None:
-        self.setup, self.plan = setup, plan
-        self.agents.selected = min(
-            self.selected if select is None else select, len(setup.colours) - 1
-        )
-        if select is None:
-            self._show()
-        else:
-            self.selection_moved()
+    def display_only(self, setup: Setup) -> None:
+        self.workers.cancel_group(self, "check")
+        self.setup, self.plan, self._unchecked = setup, None, []
+        self.select(len(setup.colours) - 1)
 
-    def selection_moved(self) -> None:
-        """Marks the parameter that most sets the agent apart: a swept one, or the first given."""
-        if spec := self.agent(self.selected):
-            names = [field.name for field in self._agent_fields(spec)]
-            marked = [name for name in (*spec.swept(), *dict(spec.given)) if name in names]
-            self.parameters.selected = names.index(marked[0]) if marked else 0
+    @work(exclusive=True, group="check")
+    async def _check(self, form: Form | None) -> None:
+        try:
+            check = partial(self.options.check, self.setup.experiment, self.app.catalog)
+            self.plan = await self._in_turn(check)
+        except InputError as error:
+            self.setup, self._history, selected = self._unchecked.pop()
+            self._show() if selected == self.selected else self.select(selected)
+            form.refuse(str(error)) if form else self.app.tell(str(error), error=True)
+            if self._unchecked:
+                self._check(None)
+            return
+        self.setup, self._unchecked = replace(self.setup, experiment=self.plan.experiment), []
         self._show()
+        self.post_message(self.Changed(self.setup, self.plan, self._fresh))
+        self._fresh = False
+
+    def select(self, place: int) -> None:
+        """Marks the parameter that most sets the agent apart: a swept one, or the first given."""
+        self.selected = max(0, min(place, len(self.setup.colours) - 1))
+        self._show(mark=True)
         self.post_message(self.Looked())
 
-    def _show(self) -> None:
-        spec = self.agent(self.selected)
-        title = (
-            self.look.legend(self.setup.colours[self.selected], spec.kind.title or spec.kind.name)
-            if spec
-            else "Needs its plug-in"
-        )
-        self.parameters.show(title, self._agent_fields(spec) if spec else [])
-        self.testbed.show("Testbed", testbed_fields(self))
-        self.arrange_panes()
-
-    def _agent_fields(self, spec: Spec[Agent]) -> list[Field]:
+    def _show(self, mark: bool = False) -> None:
+        setup, specs = self.setup, [self.agent(at) for at in range(len(self.setup.colours))]
+        self.selected = place = min(self.selected, len(specs) - 1)
+        self.agents.name_agents(setup, specs, place)
         task = self.plan.problems[0].task if self.plan else None
-        unused = set(spec.kind.unused(task) if task else ())
-        if task and task.contexts == 1:
-            unused.add("cue")
-        first = next(iter(spec.kind.parameters))
 
-        def apply(name: str, value: Value) -> None:
-            tidy = value == spec.kind.parameters[name].default and name != first
-            changed = spec.without(name) if tidy else spec.setting(name, value)
-            self.apply(self.setup.with_agent(self.selected, str(changed)))
+        def edit_agent(agent: str) -> None:
+            self.apply(self.setup.with_agent(place, agent), form=self.parameters)
 
-        return [
-            field_for(parameter, spec.values[name], partial(apply, name))
-            for name, parameter in spec.kind.parameters.items()
-            if name not in unused or name in dict(spec.given)
-        ]
+        if spec := specs[place]:
+            fields = agent_fields(spec, task, edit_agent)
+            names = [field.name for field in fields]
+            apart = [names.index(n) for n in (*spec.swept(), *dict(spec.given)) if n in names]
+            title = self.look.legend(setup.colours[place], spec.kind.title or spec.kind.name)
+            self.parameters.show(title, fields, [*apart, 0][0] if mark else None)
+        else:
+            self.parameters.show("Needs its plug-in", [])
+        edit = partial(self.apply, form=self.testbed)
+        self.testbed.show("Testbed", testbed_fields(setup, task, self.options.sizes, edit))
+        given = setup.experiment.environment.partition("(")[2].removesuffix(")")
+        self.testbed.border_subtitle = Text(printable(given, 200))
 
-    def arrange_panes(self) -> None:
-        """The pane that is in use gets the height that it needs; the rest is shared in turns."""
-        width, room = self.size
-        agents, parameters, testbed = self.agents, self.parameters, self.testbed
-        wants: dict[Rows, int] = {
-            agents: agents.wants(width),
-            parameters: parameters.wants(width),
-            testbed: testbed.wants(width),
-        }
-        in_use = [form for form in (testbed, parameters) if form.has_focus_within or form.error]
-        turns: list[tuple[Rows, int]] = [(pane, room) for pane in in_use]
-        turns += [(parameters, 6), (testbed, 4), (agents, 8), (testbed, 6)]
-        turns += [(pane, room) for pane in wants]
-        heights = dict.fromkeys(wants, LEAST_HEIGHT)
-        for pane, most in turns:
-            wanted = min(most, wants[pane]) - heights[pane]
-            heights[pane] += max(0, min(wanted, room - sum(heights.values())))
-        heights[parameters] += max(0, room - sum(heights.values()))
-        parameters.explains_all = parameters.wants(width, explained=True) <= heights[parameters]
-        for pane, height in heights.items():
-            pane.styles.height = height
-            pane.redraw()
+    def on_option_list_option_highlighted(self) -> None:
+        self.select(self.agents.selected)
 
-    def on_resize(self) -> None:
-        self.arrange_panes()
+    def on_option_list_option_selected(self) -> None:
+        self.parameters.action_edit()
 
     def on_descendant_focus(self) -> None:
         self.on_form_moved()
 
     def on_form_moved(self) -> None:
-        self.arrange_panes()
+        forms = self.parameters, self.testbed
+        self.set_class(any(form.has_focus_within or form.error for form in forms), "unfolded")
         self.post_message(self.Looked())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action not in self.purpose.without
+        return action not in self.options.without
+
+    def action_step(self, direction: int) -> None:
+        self.parameters.action_step(direction)
 
     def action_add(self) -> None:
-        place = len(self.setup.colours)
-
-        def check(agent: str) -> None:
-            self.checked(self.setup.adding(place, agent))
-
         def add(agent: str) -> None:
+            place = len(self.setup.colours)
             self.apply(self.setup.adding(place, agent), select=place)
 
-        self.app.push_screen(
-            agent_picker(self.lab.catalog, self.purpose.sweeps_new_agents, check, add)
-        )
+        self.app.push_screen(agent_picker(self.app.catalog, self.options.sweeps_new_agents, add))
 
     def action_remove(self) -> None:
         if len(self.setup.colours) == 1:
-            self.lab.tell("Add another agent before removing the last one.")
+            self.app.tell("Add another agent before removing the last one.")
         else:
-            self.lab.attempt(
-                partial(self.apply, self.setup.removing(self.selected), select=self.selected)
-            )
+            self.apply(self.setup.removing(self.selected), select=self.selected)
 
     def action_duplicate(self) -> None:
-        place = self.selected + 1
-        copy = self.setup.adding(place, self.setup.experiment.agents[self.selected])
-        self.lab.attempt(partial(self.apply, copy, select=place))
+        place, agent = self.selected + 1, self.setup.experiment.agents[self.selected]
+        self.apply(self.setup.adding(place, agent), select=place)
 
     def action_hide(self) -> None:
-        self.setup = replace(
-            self.setup, hidden=self.setup.hidden ^ {self.setup.colours[self.selected]}
-        )
-        self.agents.redraw()
+        hidden = self.setup.hidden ^ {self.setup.colours[self.selected]}
+        self.setup = replace(self.setup, hidden=hidden)
+        self._show()
         self.post_message(self.Looked())
 
     def action_sweep(self) -> None:
@@ -245,23 +214,17 @@ class Editor(Vertical, InApp):
 
     def action_undo(self) -> None:
         if not self._history:
-            self.lab.tell("There is nothing to undo.")
+            self.app.tell("There is nothing to undo.")
             return
         *earlier, last = self._history
-        self.lab.attempt(partial(self.apply, last))
+        self.apply(last)
         self._history = earlier
 
     def action_data(self) -> None:
         from bandit_tui.ui.setup.data_dialog import choose_data
 
-        def use(environment: str, name: str) -> None:
+        def use(environment: str, title: str, note: str) -> None:
             setup = self.setup.changed(environment=environment)
-            task = self.checked(setup).problems[0].task
-            note = (
-                "Rewards are resampled, so the file's means count as true, however few its pulls."
-            )
-            if task.bounds == (0, 1) and task.mean * task.steps < 3 * task.arms:
-                note += " Wins are rare here: agents need many more steps to learn."
-            self.apply(setup.changed(title=name, note=note), fresh=True)
+            self.apply(setup.changed(title=title, note=note), fresh=True)
 
-        choose_data(self.lab, use)
+        choose_data(self.app, self.setup.experiment.steps, use)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.bayes_optimal import BayesOptimal
+from bandit_tui.core.task import Task
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import OptionalNumber, Parameter, Ranged, Switch
 from bandit_tui.notation.spec import Spec
@@ -39,7 +41,7 @@ def field_for(parameter: Parameter[Any], value: Value, apply: Callable[[Value], 
             apply(parameter.stepped(value, direction))
 
     def enter(text: str) -> None:
-        apply(parameter.read(text))
+        apply(parameter.checked(parameter.read(text)))
 
     def sweep() -> None:
         if len(choices := parameter.choices(value)) > 1:
@@ -66,6 +68,24 @@ def field_for(parameter: Parameter[Any], value: Value, apply: Callable[[Value], 
         value == parameter.default,
         sweep,
     )
+
+
+def agent_fields(spec: Spec[Agent], task: Task | None, use: Callable[[str], None]) -> list[Field]:
+    """Those that mean something on this task."""
+    unused = set(spec.kind.unused(task) if task else ())
+    if task and task.contexts == 1:
+        unused.add("cue")
+    first = next(iter(spec.kind.parameters))
+
+    def apply(name: str, value: Value) -> None:
+        tidy = value == spec.kind.parameters[name].default and name != first
+        use(str(spec.without(name) if tidy else spec.setting(name, value)))
+
+    return [
+        field_for(parameter, spec.values[name], partial(apply, name))
+        for name, parameter in spec.kind.parameters.items()
+        if name not in unused or name in dict(spec.given)
+    ]
 
 
 def main_parameter(spec: Spec[Agent]) -> Ranged[Any] | None:

@@ -7,23 +7,35 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Input
 
-from bandit_tui.charts.layout import fit, wrapped
+from bandit_tui.charts.layout import fit
 from bandit_tui.errors import InputError
 from bandit_tui.ui.setup.fields import Field
+from bandit_tui.ui.shell import InApp
+from bandit_tui.ui.widgets.bars import Note
 from bandit_tui.ui.widgets.keys import key, pair
 from bandit_tui.ui.widgets.line_input import LineInput
-from bandit_tui.ui.widgets.rows import Rows
+from bandit_tui.ui.widgets.rows import RowList
 
 WIDEST_ROW = 50
 STARTS_A_VALUE = {**{digit: digit for digit in "0123456789"}, "full_stop": ".", "minus": "-"}
 
 
-class Form(Rows):
+class FieldList(RowList):
+    """Its form handles clicks. The focus would move the rows from under the pointer."""
+
+    FOCUS_ON_CLICK = False
+
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()
+
+
+class Form(InApp, Vertical):
     class Moved(Message):
-        """Another field is selected, or the pane needs another height."""
+        """Another field is selected, or an error has come or gone."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("left", "right", "step", "adjust"),
@@ -32,142 +44,126 @@ class Form(Rows):
         key("escape", "cancel", "cancel"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, always_marks: bool = False) -> None:
+        """With `always_marks`, its selected field shows arrows even without the focus."""
         super().__init__()
         self.fields: Sequence[Field] = ()
-        self.caption: Text | str = ""
-        self.error = ""
-        self.explains_all = False
-        """There is room for every field's help."""
-        self.always_marks = False
-        """Its selected field shows arrows even without the focus."""
-        self._input = LineInput()
-        self._arrows = 0, 0
+        self.rows, self._input, self._error = FieldList(compact=True), LineInput(), Note()
+        self.editing, self.error, self._always_marks = False, "", always_marks
+        self._typed: tuple[Field | None, str] = None, ""
 
     def compose(self) -> ComposeResult:
-        yield self._input
+        yield from (self.rows, self._input, self._error)
+
+    def on_mount(self) -> None:
+        self.watch(self.rows, "has_focus", self._draw, init=False)
+        self.watch(self.app, "look", self._draw, init=False)
 
     @property
     def field(self) -> Field | None:
-        return self.fields[self.selected] if self.fields else None
+        return self.fields[min(self.rows.selected, len(self.fields) - 1)] if self.fields else None
+
+    def show(self, title: Text | str, fields: Sequence[Field], selected: int | None = None) -> None:
+        self.border_title, self.fields = Text.assemble(title), fields
+        self._complain("")
+        self._draw_at(self.rows.selected if selected is None else selected)
+
+    def _draw(self) -> None:
+        self._draw_at(self.rows.selected)
+
+    def _draw_at(self, selected: int) -> None:
+        selected = min(selected, len(self.fields) - 1)
+        marked = self._always_marks or self.rows.has_focus or self.editing
+        rows = [self._row(f, marked and at == selected) for at, f in enumerate(self.fields)]
+        self.rows.show(rows, selected)
 
     @property
-    def editing(self) -> bool:
-        return self._input.display if self._input.is_mounted else False
+    def _width(self) -> int:
+        """Of a row, which leaves room for the scrollbar."""
+        return min(self.size.width - 1, WIDEST_ROW)
 
-    def show(self, caption: Text | str, fields: Sequence[Field]) -> None:
-        self.caption, self.fields, self.error = caption, fields, ""
-        self.selected = max(0, min(self.selected, len(fields) - 1))
-        self.redraw()
-
-    def count(self) -> int:
-        return len(self.fields)
-
-    def heading(self) -> Text | str:
-        return self.caption
-
-    def wants(self, width: int, explained: bool = False) -> int:
-        """Its height, with its border."""
-        helps = sum(len(self._help(field, width - 2)) for field in self.fields) * explained
-        return 2 + len(self.fields) + self.editing + len(self._error(width - 2)) + helps
-
-    def _help(self, field: Field, width: int) -> list[Text]:
-        words = self.look.words(field.help.partition(": ")[2])
-        return [Text("    ") + line for line in wrapped(words, width - 5, self.look.ink("muted"))]
-
-    def _error(self, width: int) -> list[Text]:
-        lines = wrapped(self.look.words(self.error), width - 2, self.look.ink("bad"))
-        return [Text(" ") + line for line in lines] if self.error else []
-
-    def item(self, index: int, width: int) -> list[Text]:
-        field, look, width = self.fields[index], self.look, min(width, WIDEST_ROW)
-        here = index == self.selected and (self.has_focus_within or self.always_marks)
-        name = Text.assemble(
-            " ",
-            (field.symbol.ljust(2), look.ink("accent")),
-            " ",
-            field.name * (field.name != field.symbol),
-        )
+    def _row(self, field: Field, marked: bool) -> Text:
+        accent, width = self.look.ink("accent"), self._width
+        symbol = field.symbol.ljust(2), accent
+        name = Text.assemble(" ", symbol, " ", field.name * (field.name != field.symbol))
         value = Text(field.value, "" if field.is_default else "bold")
         if value.cell_len > width - name.cell_len - 5 and field.symbol:
             name = name[:3]  # The symbol says as much, and leaves room for the value.
         value = fit(value, min(value.cell_len, max(width - name.cell_len - 5, 3)))
-        arrows = ("◂ ", " ▸") if here else ("  ", "  ")
-        value = Text.assemble(
-            (arrows[0], look.ink("accent")), value, (arrows[1], look.ink("accent"))
-        )
-        line = fit(name, width - value.cell_len) + value
-        lines = [self.highlighted(line, width) if here and self.has_focus_within else line]
-        if index == self.selected:
-            self._arrows = width - value.cell_len + 1, width
-            lines += ([Text()] if self.editing else []) + self._error(width)
-        return lines + (self._help(field, width) if self.explains_all else [])
+        left, right = ("◂ ", " ▸") if marked else ("  ", "  ")
+        value = Text.assemble((left, accent), value, (right, accent))
+        return fit(name, width - value.cell_len) + value
 
-    def draw(self, width: int, height: int) -> Sequence[Text]:
-        lines = super().draw(width, height)
-        if self.editing:
-            self.call_later(self._input.place, 1, self.row_of(self.selected) + 1, width - 2)
-        return lines
+    def on_resize(self) -> None:
+        self._draw()
 
-    def choose(self, index: int) -> None:
-        self._stop_editing()
-        super().choose(index)
-        self._changed("")
+    def on_option_list_option_highlighted(self, event: Message) -> None:
+        event.stop()
+        self.action_cancel()
 
-    def clicked(self, index: int, x: int) -> None:
-        left, right = self._arrows
-        if index != self.selected:
-            self.choose(index)
-        elif x >= right - 1 or left - 1 <= x <= left + 1:
-            self.action_step(1 if x >= right - 1 else -1)
-        elif self.check_action("edit", ()):
-            self.action_edit()
+    def on_click(self, event: events.Click) -> None:
+        index = event.style.meta.get("option")
+        if index is not None and index != self.rows.selected:
+            self.rows.focus().highlighted = index
+        elif index is not None and self.fields:
+            if not self._always_marks:
+                self.rows.focus()
+            row, x = self._row(self.fields[index], True), event.screen_x - self.rows.region.x
+            if x >= self._width - 2 or abs(x - row.plain.find("◂")) <= 1:
+                self.action_step(1 if x >= self._width - 2 else -1)
+            elif self.check_action("edit", ()):
+                self.action_edit()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return (
-            self.editing
-            if action == "cancel"
-            else not (self.editing and action in ("step", "edit"))
-        )
+        return self.editing == (action == "cancel")
 
     def attempt(self, change: Callable[[Field], object]) -> bool:
+        self._typed = None, ""
         try:
             if self.field:
                 change(self.field)
         except InputError as error:
-            self._changed(str(error))
+            self._complain(str(error))
             return False
         return True
+
+    def refuse(self, error: str) -> None:
+        """The last change has turned out to be bad. What was typed for it comes back."""
+        field, text = self._typed
+        still_here = field and self.field and field.name == self.field.name
+        if still_here and self.screen.focused is self.rows:
+            self.action_edit(text)
+        self._complain(error)
 
     def action_step(self, direction: int) -> None:
         self.attempt(lambda field: field.step(direction))
 
     def action_edit(self, typed: str = "") -> None:
         if self.field:
+            self.editing = True
             self._input.begin(typed or self.field.text, select=not typed)
-            self._changed("")
+            self._complain("")
 
     def action_cancel(self) -> None:
-        self._stop_editing()
-        self._changed("")
+        if self.screen.focused is self._input:
+            self.screen.set_focus(self.rows, scroll_visible=False)
+        self.editing = self._input.display = False
+        self._complain("")
+        self._draw()
+        self.post_message(self.Moved())
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
         if self.editing and self.attempt(lambda field: field.enter(event.value)):
+            self._typed = self.field, event.value
             self.action_cancel()
 
-    def on_descendant_blur(self, event: events.DescendantBlur) -> None:
+    def on_descendant_blur(self) -> None:
         if self.editing and self.screen.focused is not self._input:
             self.action_cancel()
 
-    def _stop_editing(self) -> None:
-        if self.editing:
-            if self.screen.focused is self._input:
-                self.screen.set_focus(self, scroll_visible=False)
-            self._input.display = False
-
-    def _changed(self, error: str) -> None:
-        self.error = error
-        self.redraw()
-        self.refresh_bindings()
-        self.post_message(self.Moved())
+    def _complain(self, error: str) -> None:
+        if error != self.error:
+            self.error, self._error.display = error, bool(error)
+            self._error.say(error, "bad")
+            self.post_message(self.Moved())

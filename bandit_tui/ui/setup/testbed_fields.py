@@ -1,33 +1,34 @@
 """The fields of the Testbed pane: the environment, and how long and how often it is played."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bandit_tui.core.task import Task
 from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.errors import InputError
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.values import Value
 from bandit_tui.ui.setup.fields import Field, field_for
-
-if TYPE_CHECKING:
-    from bandit_tui.ui.setup.editor import Editor
+from bandit_tui.ui.setup.state import Setup
 
 KINDS = ("gaussian", "bernoulli", "contextual")
 COUNTED_BY_LISTS = ("arms", "contexts")
 
 
-def testbed_fields(editor: "Editor") -> list[Field]:
-    setup = editor.setup
+def testbed_fields(
+    setup: Setup, task: Task | None, editable: Sequence[Whole], edit: Callable[[Setup], None]
+) -> list[Field]:
     experiment = setup.experiment
-    sizes = [_size_field(editor, size) for size in editor.purpose.sizes]
+    sizes = [_size_field(setup, size, edit) for size in editable]
     try:
         spec = parse_environment(experiment.environment)
     except InputError:  # Only a saved result is shown unchecked.
         return sizes
 
     def use(text: str) -> None:
-        editor.apply(setup.changed(environment=text))
+        edit(setup.changed(environment=text))
 
     def next_kind(direction: int) -> None:
         place = KINDS.index(spec.kind.name) + direction if spec.kind.name in KINDS else 0
@@ -42,10 +43,8 @@ def testbed_fields(editor: "Editor") -> list[Field]:
         use(str(changed.without(*COUNTED_BY_LISTS) if name == "means" else changed))
 
     values: dict[str, Any] = dict(spec.values)
-    if editor.plan and (values.get("means") or values.get("changes")):
-        values |= {
-            name: float(getattr(editor.plan.problems[0].task, name)) for name in COUNTED_BY_LISTS
-        }
+    if task and (values.get("means") or values.get("changes")):
+        values |= {name: float(getattr(task, name)) for name in COUNTED_BY_LISTS}
     help = f"type: {spec.kind.summary()} D opens a data file."
     kind = Field("type", spec.kind.name, help, next_kind, use, str(spec))
     own = [
@@ -55,15 +54,15 @@ def testbed_fields(editor: "Editor") -> list[Field]:
     return [kind, *(field for field in sizes if field not in last), *own, *last]
 
 
-def _size_field(editor: "Editor", size: Whole) -> Field:
-    name, experiment = size.name, editor.setup.experiment
+def _size_field(setup: Setup, size: Whole, edit: Callable[[Setup], None]) -> Field:
+    name, experiment = size.name, setup.experiment
 
     def resize(value: Value) -> None:
         changes = {name: size.bind(size.checked(value))}
         if name == "steps":  # Keep scoring the same share of the run.
             skipped = (experiment.score_from - 1) * changes[name] // experiment.steps
             changes["score_from"] = 1 + skipped
-        editor.apply(editor.setup.changed(**changes))
+        edit(setup.changed(**changes))
 
     field = replace(field_for(size, float(getattr(experiment, name)), resize), sweep=None)
     if name == "seed":

@@ -6,18 +6,18 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from rich.console import RenderableType
 from rich.segment import Segment
-from textual import events
-from textual.app import App
+from textual import events, on
 from textual.color import Color
-from textual.driver import Driver
 from textual.filter import LineFilter, NoColor
-from textual.screen import Screen
+from textual.widgets import OptionList
 
 from bandit_tui.charts.look import to_ascii
+from bandit_tui.errors import printable
+from bandit_tui.ui.terminal.internals import Internals
 from bandit_tui.ui.terminal.link import Link
 from bandit_tui.ui.terminal.typeahead import Typeahead
+from bandit_tui.ui.work import DaemonThreads
 
 INTERRUPTED = 130
 PROMPTS = (events.Key, events.Paste, events.MouseEvent, events.Resize)
@@ -28,20 +28,13 @@ class AsciiFilter(LineFilter):
         return [Segment(to_ascii(text), style, control) for text, style, control in segments]
 
 
-class Host(App[None]):
+class Host(Internals):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.ascii_filter = AsciiFilter(enabled=False)
         self._no_colour = NoColor()
-        self.typeahead = Typeahead(self, super().on_event)
+        self.typeahead = Typeahead(self, self._deliver)
         self._link: Link | None = None
-
-    def get_driver_class(self) -> type[Driver]:
-        if sys.platform == "win32":
-            return super().get_driver_class()
-        from bandit_tui.ui.terminal.driver import SturdyDriver
-
-        return SturdyDriver
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Textual's choice for NO_COLOR turns the terminal's default colours into black on black.
@@ -50,13 +43,14 @@ class Host(App[None]):
         )
         return [*filters, self.ascii_filter] if self.ascii_filter.enabled else filters
 
-    async def on_mount(self) -> None:
-        self.run_worker(self.typeahead.feed())
-        if sys.platform != "win32" and not self.is_headless:
-            from bandit_tui.ui.terminal.driver import SturdyDriver
+    def on_load(self) -> None:
+        asyncio.get_running_loop().set_default_executor(DaemonThreads())
 
-            if isinstance(self._driver, SturdyDriver):
-                self._link = Link(self, self._driver)
+    @on(events.Mount)
+    def _connect(self) -> None:
+        self.run_worker(self.typeahead.feed(), group="watch")
+        if sys.platform != "win32" and self.wire:
+            self._link = Link(self, self.wire)
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, self.leave, 128 + number)
 
@@ -69,9 +63,19 @@ class Host(App[None]):
         elif isinstance(event, events.Key) and event.key == "ctrl+c":
             self.leave(INTERRUPTED)
         elif isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            if isinstance(event, events.Paste):  # Control codes would go back to the terminal.
+                event.text = printable(event.text, len(event.text)).strip()
             self.typeahead.waiting.put_nowait(event)
         else:
             await super().on_event(event)
+
+    async def _deliver(self, event: events.Event) -> None:
+        # Textual's list raises KeyError if it is asked to turn a page while it has no size.
+        if isinstance(event, events.Key) and event.key in ("pageup", "pagedown"):
+            lists = self.screen.query(OptionList) if self.screen.is_modal else ()
+            if not all(options.scrollable_content_region for options in lists):
+                return
+        await super().on_event(event)
 
     def leave(self, status: int = 0) -> None:
         async def close() -> None:
@@ -88,7 +92,6 @@ class Host(App[None]):
     async def action_quit(self) -> None:
         self.leave()
 
-    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        super()._display(screen, renderable)
-        if self._link and renderable is not None and self._running and not self._closed:
+    def frame_painted(self) -> None:
+        if self._link:
             self._link.frame_painted()

@@ -10,12 +10,11 @@ import asyncio
 import time
 from collections import deque
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.app import App
 
-if TYPE_CHECKING:
-    from bandit_tui.ui.terminal.driver import SturdyDriver
+from bandit_tui.ui.terminal.internals import Wire
 
 WHERE_IS_THE_CURSOR = "\x1b[6n"
 ASK_EVERY = 1000
@@ -27,8 +26,8 @@ ANSWERING_SECONDS = 0.25
 
 
 class Link:
-    def __init__(self, app: App[Any], driver: "SturdyDriver") -> None:
-        self._app, self._driver = app, driver
+    def __init__(self, app: App[Any], wire: Wire) -> None:
+        self._app, self._wire = app, wire
         self._questions: deque[int] = deque()
         self._counted = self._asked_at = self._arrived = 0
         self._answers = self._closing = False
@@ -42,14 +41,14 @@ class Link:
         if self._hold:  # Some repaints ignore the hold; Textual then drops them.
             self._missed_a_frame = True
             return
-        now, written = time.monotonic(), self._driver.written
+        now, written = time.monotonic(), self._wire.written
         if now > self._answering_until:
             self._budget_spent_until = now + (written - self._counted) / BYTES_A_SECOND
         self._counted = written
         # A terminal that has never answered is asked once, and never waited for.
         may_ask = (self._answers or not self._questions) and not self._closing
         if may_ask and written - self._asked_at >= ASK_EVERY:
-            self._driver.write(WHERE_IS_THE_CURSOR)
+            self._wire.write(WHERE_IS_THE_CURSOR)
             self._asked_at, self._asked_when = written, now
             self._questions.append(written)
         self._reconsider()

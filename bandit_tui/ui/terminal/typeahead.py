@@ -5,15 +5,20 @@ do over SSH, would go astray whenever an earlier one is about to open a dialog o
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from textual.app import App
-from textual.events import Event
+from textual.command import CommandPalette
+from textual.events import Event, Key
 from textual.message_pump import MessagePump
 from textual.widget import Widget
 
 LONGEST_WAIT_SECONDS = 1.0
+STEERING = "steering"
+"""The group of workers whose outcome decides what the next key means: they list a dialog's
+choices, or act on one. Only keys that choose, or come straight after, give them a moment."""
 
 
 class Typeahead:
@@ -22,13 +27,29 @@ class Typeahead:
         self.waiting: asyncio.Queue[Event] = asyncio.Queue()
 
     async def feed(self) -> None:
-        await self._settle()
+        await self.settle()
         while True:
-            await self._handle(await self.waiting.get())
-            await self._settle()
+            event = await self.waiting.get()
+            key = event.key if isinstance(event, Key) else ""
+            if key in ("enter", "up", "down"):
+                await self._steered()
+            await self._handle(event)
+            await self.settle()
+            if key == "enter":
+                await self._steered()
             self.waiting.task_done()
 
-    async def _settle(self) -> None:
+    async def _steered(self) -> None:
+        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        while time.monotonic() < deadline and any(
+            (worker.group == STEERING or isinstance(worker.node, CommandPalette))
+            and not worker.is_finished
+            for worker in self._app.workers
+        ):
+            await asyncio.sleep(0.002)
+            await self.settle()
+
+    async def settle(self) -> None:
         """Until the key and the messages that it caused have bubbled up, and moved nothing."""
         still = 0
         while still < 2:

@@ -1,125 +1,100 @@
 """The lines around a screen: tabs, a note, and keys."""
 
-from collections.abc import Callable, Sequence
+from typing import Any
 
+from rich.cells import cell_len
 from rich.text import Text
-from textual import events
-from textual.binding import Binding
-from textual.geometry import Size
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Footer, Static, Tab, Tabs
 
-from bandit_tui.charts.layout import fit, wrapped
-from bandit_tui.ui.widgets.canvas import Canvas
-from bandit_tui.ui.widgets.keys import spelt
+from bandit_tui.ui.shell import InApp
 
 TABS = ("compare", "study", "inspect", "play", "learn")
-SMALLEST = Size(60, 18)
 ALWAYS_SHOWN = ("question_mark", "q")
 
 
-class ClickableLine(Canvas):
-    def __init__(self) -> None:
-        super().__init__()
-        self.targets: list[tuple[int, str]] = []
-        """Where each item ends, and the key that a click on it presses."""
+class Note(InApp, Static):
+    """A line or two of guidance. Users' text stays text in it."""
 
-    def on_click(self, event: events.Click) -> None:
-        for end, key in self.targets:
-            if event.x < end:
-                self.press(key)
-                return
-
-    def press(self, key: str) -> None:
-        if bound := self.screen.active_bindings.get(key):
-            self.app.call_later(self.app.run_action, bound.binding.action, bound.node)
-
-
-class TopBar(ClickableLine):
-    def __init__(self, tab: str, title: Callable[[], str]) -> None:
-        super().__init__()
-        self._tab, self._title = tab, title
-
-    def draw(self, width: int, height: int) -> Sequence[Text]:
-        look, line, self.targets = self.look, Text(), []
-        for tab in TABS:
-            score = self.lab.best_scores.get("all") if tab == "learn" else None
-            label = Text(f" {tab.title()}{f' {score[0]}/{score[1]}' if score else ''} ")
-            label.stylize(
-                look.ink("accent") + look.ink("selected") if tab == self._tab else look.ink("muted")
-            )
-            label.stylize("bold" if tab == self._tab else "none")
-            label.stylize("underline", 1, 2)
-            line.append(label)
-            self.targets.append((line.cell_len, tab))
-        room, title = width - line.cell_len - 2, look.words(self._title())
-        if len(title) > room:  # Its first part alone is better than all of it cut off.
-            title = title.rpartition(" · ")[0] or title
-        return [line + " " + fit(Text(title, "bold"), room, right=True)]
-
-    def press(self, key: str) -> None:
-        self.app.call_later(self.screen.run_action, f"go('{key}')")
-
-
-class KeyBar(ClickableLine):
-    """As many of the keys that work now as fit, from the most particular."""
-
-    def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
-
-    def draw(self, width: int, height: int) -> Sequence[Text]:
-        look = self.look
-        active = self.screen.active_bindings.values()
-        # A binding with several keys is listed once, under its first.
-        shown = [item.binding for item in active if item.binding.show and item.enabled]
-        bindings = {(b.key_display, b.description): b for b in reversed(shown)}
-
-        def label(binding: Binding) -> Text:
-            name = spelt(binding, look.glyphs == "ascii")
-            return Text.assemble(
-                " ", (name, look.ink("accent")), " ", (binding.description, look.ink("muted")), " "
-            )
-
-        ordered = sorted(bindings.values(), key=lambda b: (b.key != "escape", shown.index(b)))
-        last = [binding for name in ALWAYS_SHOWN for binding in ordered if binding.key == name]
-        room = width - sum(label(binding).cell_len for binding in last)
-        line, self.targets = Text(), []
-        for binding in ordered:
-            if binding not in last and line.cell_len + label(binding).cell_len <= room:
-                line.append(label(binding))
-                self.targets.append((line.cell_len, binding.key))
-        line = fit(line, room)
-        self.targets.append((room, ""))
-        for binding in last:
-            line.append(label(binding))
-            self.targets.append((line.cell_len, binding.key))
-        return [line]
-
-
-class Note(Canvas):
-    """A line or two of guidance."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._text, self._role = "", "muted"
+    _said = "", "muted"
 
     def say(self, text: str, role: str = "muted") -> None:
-        if (text, role) != (self._text, self._role):
-            self._text, self._role = text, role
-            if self.is_mounted and len(self._wrapped(self.size.width)) != self.size.height:
-                self.refresh(layout=True)
-            self.redraw()
-
-    def _wrapped(self, width: int) -> list[Text]:
-        lines = wrapped(self.look.words(self._text), width - 1, self.look.ink(self._role))
-        return [Text.assemble(" ", line) for line in lines[:3]] or [Text()]
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._wrapped(width))
-
-    def draw(self, width: int, height: int) -> Sequence[Text]:
-        return self._wrapped(width)
+        """The role, muted, text or bad, is its class in the stylesheet."""
+        if (said := (self.look.words(text), role)) != self._said:
+            if role != self._said[1]:
+                self.set_classes(role)
+            self._said, words = said, Text(said[0])
+            one_line = self.size.height == 1 and words.cell_len <= self.size.width
+            self.update(words, layout=not one_line)
 
 
-class TooSmall(Canvas):
-    def draw(self, width: int, height: int) -> Sequence[Text]:
-        needs = f"needs {SMALLEST.width}x{SMALLEST.height}"
-        return wrapped(f"Too small: {width}x{height}, {needs}. Nothing is lost; q quits.", width)
+class TopBar(InApp, Horizontal):
+    def __init__(self, tab: str) -> None:
+        super().__init__()
+        self._tab, self._title, self._headline = tab, "", Note()
+
+    def compose(self) -> ComposeResult:
+        tabs = Tabs(*(Tab(f"[u]{t[0].upper()}[/u]{t[1:]}", id=t) for t in TABS), active=self._tab)
+        tabs.can_focus = False
+        yield from (tabs, self._headline)
+
+    def on_mount(self) -> None:
+        self.watch(self.app, "best_scores", self._show_score)
+
+    def _show_score(self, scores: dict[str, tuple[int, int]]) -> None:
+        if best := scores.get("all"):
+            self.query_one("#learn", Tab).label = "[u]L[/u]earn {}/{}".format(*best)
+        self.query_one(Tabs).styles.width = sum(len(t.label_text) + 2 for t in self.query(Tab))
+
+    def show(self, title: str) -> None:
+        """Its first part alone is better than all of it cut off."""
+        self._title = title
+        fits = cell_len(self.look.words(title)) <= self._headline.size.width
+        self._headline.say(title if fits else title.rpartition(" · ")[0] or title)
+
+    def on_resize(self) -> None:
+        self.show(self._title)
+
+    async def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        if event.tab.id != self._tab:  # Each screen has its own bar.
+            event.tabs.active = self._tab
+            await self.screen.run_action(f"go('{event.tab.id}')")
+
+
+class KeyBar(Footer):
+    """Textual's footer, with as many whole keys as fit, and always help and quit."""
+
+    _listed: object = None
+
+    def __init__(self) -> None:
+        super().__init__(show_command_palette=False, compact=True)
+
+    def compose(self) -> ComposeResult:
+        every: list[Any] = list(super().compose())
+        keys = {(key.key_display, key.description): key for key in every}.values()
+        last = [key for name in ALWAYS_SHOWN for key in keys if key.key == name]
+        room = self.size.width - sum(map(_width, last))
+        for key in sorted(keys, key=lambda key: key.key != "escape"):
+            if key not in last and _width(key) <= room:
+                room -= _width(key)
+                yield key
+        for key in last[:1]:
+            key.styles.margin = 0, 0, 0, max(room, 0)
+        yield from last
+
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        """Recomposing takes longer than all the rest of a key's work, so it needs a change."""
+        shown = [(a.binding, a.enabled) for a in screen.active_bindings.values() if a.binding.show]
+        listed = shown, self.size, screen.is_active, self.app.app_focus, self.app.theme
+        if listed != self._listed:
+            self._listed = listed
+            super().bindings_changed(screen)
+
+    def on_resize(self) -> None:
+        self.bindings_changed(self.screen)
+
+
+def _width(key: Any) -> int:
+    return cell_len(key.key_display + key.description) + 3

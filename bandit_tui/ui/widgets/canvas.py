@@ -1,33 +1,19 @@
-"""The base of every widget: it draws lines of text, and repaints only what has changed."""
+"""The line renderer behind charts, tables and machines: it repaints only what has changed."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual.dom import DOMNode
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-from bandit_tui.charts.look import Look
-
-if TYPE_CHECKING:
-    from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.shell import InApp
 
 
-class InApp(DOMNode):
-    @property
-    def lab(self) -> "BanditApp":
-        return cast("BanditApp", self.app)
-
-    @property
-    def look(self) -> Look:
-        return self.lab.look
-
-
-class Canvas(Widget, InApp):
+class Canvas(InApp, Widget):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._lines: list[Text] = []
@@ -36,11 +22,6 @@ class Canvas(Widget, InApp):
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
         raise NotImplementedError
-
-    @property
-    def edge(self) -> Style:
-        """The style of its border."""
-        return self.look.ink("accent" if self.has_focus_within else "faint") + Style(bold=False)
 
     def redraw(self) -> None:
         if not self.is_mounted or self._drawn_for != self._conditions():
@@ -67,11 +48,8 @@ class Canvas(Widget, InApp):
             else Strip.blank(self.size.width, self.rich_style)
         )
 
-    def watch_has_focus(self, has_focus: bool) -> None:
-        self.redraw()  # No stylesheet depends on the focus, so Textual need not restyle the widget.
-
     def _conditions(self) -> object:
-        return self.size, self.look, self.rich_style
+        return self.size, self.scroll_offset, self.look, self.rich_style
 
     def _compute(self) -> None:
         width, height = self.size
@@ -105,6 +83,18 @@ class Canvas(Widget, InApp):
                 style = last
             segments.append(Segment(text, style))
         return Strip(segments).adjust_cell_length(width, base).simplify()
+
+
+class ScrollingCanvas(Canvas, ScrollView, can_focus=False):
+    """Draws only the rows in sight, from `scroll_offset.y`, out of any number."""
+
+    def set_rows(self, rows: int) -> None:
+        self.virtual_size = Size(0, rows)
+
+    def reveal(self, row: int, fixed: int = 0) -> None:
+        """`fixed` rows, such as a heading, do not scroll."""
+        top = min(max(self.scroll_offset.y, row + 1 + fixed - self.size.height), row)
+        self.scroll_to(y=top, animate=False, immediate=True)
 
 
 def _visible(char: str, style: Style | None) -> object:

@@ -1,16 +1,19 @@
 """A chart on screen. Its curves are drawn off the UI thread, so that no key waits for them."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from rich.text import Text
-from textual import events
+from textual import events, work
+from textual.geometry import Size
 from textual.message import Message
+from textual.worker import Worker
 
 from bandit_tui.charts.chart import Axis, Chart
 from bandit_tui.charts.layout import boxed
+from bandit_tui.charts.look import Look
 from bandit_tui.charts.terminal import Plot, plot
-from bandit_tui.ui.background import Background, Job
 from bandit_tui.ui.widgets.canvas import Canvas
 
 STEADY_SHARE = 0.6
@@ -29,7 +32,8 @@ class ChartView(Canvas):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
         self.plotted: Plot | None = None
-        self.painter = Background(self)
+        self._painter: Worker[None] | None = None
+        self._stale = False
         self._describe: Callable[[], Chart] | None = None
         self._band: int | None = None
         self._status: Text | str = ""
@@ -39,8 +43,8 @@ class ChartView(Canvas):
     def show(self, describe: Callable[[], Chart] | None, band: int | None = None) -> None:
         self._describe, self._band = describe, band
         if describe is None:
-            self.painter.abandon()
-            self._painted(None)
+            self.plotted = None
+            self.redraw()
         else:
             self._paint()
 
@@ -60,22 +64,24 @@ class ChartView(Canvas):
         return drawn.framed(self.look, self._status, self._cursor)
 
     def _paint(self) -> None:
-        describe, band, size, look = self._describe, self._band, self.size, self.look
-        self._asked_for = size, look
-        if describe is None or not size:
-            return
+        self._asked_for, self._stale = (self.size, self.look), True
+        if self._painter is None or self._painter.is_finished:
+            self._painter = self._catch_up()
 
-        def work(job: Job) -> Plot | None:
-            chart = describe()
-            if (last := self.plotted) and last.chart.title == chart.title:
-                chart = replace(chart, y=_steadied(last.chart.y, chart.y))
-            return plot(chart, *size, look, band)
+    @work(group="paint")
+    async def _catch_up(self) -> None:
+        """All that is asked for during one painting is answered by the next."""
+        while self._stale and self._describe and self.size:
+            self._stale = False
+            drawn = await asyncio.to_thread(self._plot, self._describe, self.size, self.look)
+            self.plotted = drawn if self._describe is not None else None
+            self.redraw()
 
-        self.painter.run(work, self._painted)
-
-    def _painted(self, drawn: Plot | None) -> None:
-        self.plotted = drawn
-        self.redraw()
+    def _plot(self, describe: Callable[[], Chart], size: Size, look: Look) -> Plot | None:
+        chart = describe()
+        if (last := self.plotted) and last.chart.title == chart.title:
+            chart = replace(chart, y=_steadied(last.chart.y, chart.y))
+        return plot(chart, *size, look, self._band)
 
     def on_mouse_down(self, event: events.MouseEvent) -> None:
         if self.plotted:

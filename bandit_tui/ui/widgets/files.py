@@ -4,22 +4,19 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bandit_tui.environments.data.environment import data_path
-from bandit_tui.errors import printable
-from bandit_tui.ui.widgets.dialogs import Option, Picker, matching
-
-if TYPE_CHECKING:
-    from bandit_tui.ui.app import BanditApp
+from bandit_tui.errors import InputError, printable
+from bandit_tui.ui.shell import Shell
+from bandit_tui.ui.widgets.dialogs import Choice, Picker, matching
 
 MOST_LISTED = 500
 
 
 def open_file(
-    app: "BanditApp", title: str, suffixes: Sequence[str], then: Callable[[Path], object]
+    app: Shell, title: str, suffixes: Sequence[str], then: Callable[[Path], object]
 ) -> None:
-    def source(typed: str) -> list[Option]:
+    def source(typed: str) -> list[Choice]:
         folder, start = os.path.split(typed)
         try:
             entries = sorted(
@@ -27,10 +24,10 @@ def open_file(
             )
         except (OSError, ValueError) as error:
             return [
-                Option(f"Cannot open this folder: {getattr(error, 'strerror', error)}", retype="")
+                Choice(f"Cannot open this folder: {getattr(error, 'strerror', error)}", retype="")
             ]
-        files: list[Option] = []
-        folders: list[Option] = []
+        files: list[Choice] = []
+        folders: list[Choice] = []
         for entry in entries:
             name, path = entry.name, Path(folder, entry.name)
             if (
@@ -40,46 +37,49 @@ def open_file(
             ):
                 continue
             if os.path.isdir(entry):  # noqa: PTH112 (Path's own raises without permission)
-                folders.append(Option(printable(name) + "/", retype=f"{path}/"))
+                folders.append(Choice(printable(name) + "/", retype=f"{path}/"))
             elif name == start or path.suffix.lower() in suffixes:
-                option = Option(printable(name), act=partial(then, data_path(str(path))))
-                files.insert(0 if name == start else len(files), option)
-        up = [] if start else [Option("../", retype=os.path.normpath(Path(folder, "..")) + "/")]
+                choice = Choice(printable(name), act=partial(then, data_path(str(path))))
+                files.insert(0 if name == start else len(files), choice)
+        up = [] if start else [Choice("../", retype=os.path.normpath(Path(folder, "..")) + "/")]
         return [*files, *folders][:MOST_LISTED] + up
 
     app.push_screen(Picker(title, source, "Type a path, or part of a name"))
 
 
 def save_file(
-    app: "BanditApp", name: str, check: Callable[[Path], object], write: Callable[[Path], object]
+    app: Shell, name: str, check: Callable[[Path], object], write: Callable[[Path], object]
 ) -> None:
-    """Asks for a name, and before replacing a file. `write` runs off the UI thread."""
+    """Asks for a name, and before replacing a file. `check` and `write` run in threads."""
+
+    async def written(path: Path) -> None:
+        try:
+            await app.writes.after(partial(write, path))
+        except InputError as error:
+            app.tell(str(error), error=True)
+        else:
+            app.tell(f"Saved {printable(str(path), 200)}")
 
     def save(path: Path) -> None:
-        app.keeper.do(
-            partial(write, path), lambda _: app.tell(f"Saved {printable(str(path), 200)}")
-        )
+        app.run_worker(written(path))
 
     def confirm(path: Path) -> None:
-        if not path.exists():
-            save(path)
-            return
-        options = [
-            Option("Choose another name", act=partial(save_file, app, str(path), check, write)),
-            Option("Replace it", act=partial(save, path)),
+        choices = [
+            Choice("Choose another name", act=partial(save_file, app, str(path), check, write)),
+            Choice("Replace it", act=partial(save, path)),
         ]
-        app.push_screen(
-            Picker("Replace?", matching(options), f"{printable(str(path), 200)} exists.", None)
-        )
+        question = f"{printable(str(path), 200)} exists."
+        app.push_screen(Picker("Replace?", matching(choices), question, None))
 
-    def source(typed: str) -> list[Option]:
-        path = data_path(typed.strip() or name)
-        return [
-            Option(
-                f"Save as {printable(str(path))}",
-                act=partial(confirm, path),
-                check=partial(check, path),
-            )
-        ]
+    def source(typed: str) -> list[Choice]:
+        path, exists = data_path(typed.strip() or name), False
+
+        def look() -> None:
+            nonlocal exists
+            check(path)
+            exists = path.exists()
+
+        label = f"Save as {printable(str(path))}"
+        return [Choice(label, act=lambda: confirm(path) if exists else save(path), check=look)]
 
     app.push_screen(Picker("Save", source, "A file name", name))

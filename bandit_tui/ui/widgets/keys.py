@@ -38,8 +38,3 @@ def pair(
         key(back, f"{action}({-size})"),
         key(forth, f"{action}({size})", footer, help, shown_as),
     ]
-
-
-def spelt(binding: Binding, ascii_only: bool) -> str:
-    display = binding.key_display or binding.key
-    return {"←→": "left/right", "↑↓": "up/down"}.get(display, display) if ascii_only else display

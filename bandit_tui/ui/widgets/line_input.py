@@ -1,8 +1,7 @@
-"""One line of typing, laid over a widget's own drawing."""
+"""One line of typing."""
 
 from typing import ClassVar
 
-from textual import events
 from textual.binding import BindingType
 from textual.widgets import Input
 
@@ -13,15 +12,11 @@ class LineInput(Input):
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "submit", "accept")]
 
     def __init__(self, placeholder: str = "") -> None:
-        super().__init__(placeholder=placeholder, select_on_focus=False)
+        super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)
         self.cursor_blink = False  # An idle app sends nothing.
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return key in ("plus", "minus") or super().check_consume_key(key, character)
-
-    def place(self, x: int, y: int, width: int) -> None:
-        self.styles.offset = (x, y)
-        self.styles.width = max(width, 3)
 
     def begin(self, text: str, select: bool = False) -> None:
         self.display, self.value = True, text
@@ -29,7 +24,3 @@ class LineInput(Input):
         if select:
             self.select_all()
         self.screen.set_focus(self, scroll_visible=False)
-
-    def _on_paste(self, event: events.Paste) -> None:
-        # Pasted control codes would otherwise be sent back to the terminal.
-        event.text = "".join(char if char.isprintable() else " " for char in event.text).strip()

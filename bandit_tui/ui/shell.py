@@ -1,0 +1,128 @@
+"""The app as its widgets see it: what they share. It knows no screen."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from textual import work
+from textual.binding import Binding
+from textual.message_pump import MessagePump
+from textual.notifications import SeverityLevel
+from textual.reactive import var
+
+from bandit_tui.charts.look import Glyphs, Look, Palette
+from bandit_tui.errors import InputError
+from bandit_tui.files.experiments import DEFAULT_PRESET, presets
+from bandit_tui.files.preferences import Preferences
+from bandit_tui.ui.cache import OutcomeCache
+from bandit_tui.ui.opening import Opening
+from bandit_tui.ui.setup.state import Setup
+from bandit_tui.ui.terminal.host import Host
+from bandit_tui.ui.themes import TERMINAL_THEME, THEMES
+from bandit_tui.ui.writes import WriteQueue
+
+if TYPE_CHECKING:
+    from bandit_tui.files.store import Store
+
+T = TypeVar("T")
+
+STORE_PATIENCE_SECONDS = 0.5
+
+
+class Shell(Host):
+    look = var(Look())
+    best_scores: var[dict[str, tuple[int, int]]] = var(dict)
+
+    def __init__(self, opening: Opening, preferences: Preferences) -> None:
+        super().__init__()
+        self.opening, self.catalog = opening, opening.catalog
+        self.writes, self.outcomes = WriteQueue(self.warn_once), OutcomeCache()
+        self.compared = Setup.of(presets()[DEFAULT_PRESET])
+        """Compare's set-up, which other screens borrow."""
+        self.way_back: dict[str, str] = {}
+        """From a mode to the one that opened it."""
+        self.copied = ""
+        self._warned: set[str] = set()
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.prefer(preferences)
+
+    @cached_property
+    def store(self) -> "Store":
+        """To be used through `writes`, never on the UI thread."""
+        from bandit_tui.files.store import Store
+
+        return Store(patience=STORE_PATIENCE_SECONDS)
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"muted": "ansi_default"}
+
+    def get_key_display(self, binding: Binding) -> str:
+        display = super().get_key_display(binding)
+        spelt = {"←→": "left/right", "↑↓": "up/down"} if self.look.glyphs == "ascii" else {}
+        return spelt.get(display, display)
+
+    def tell(self, message: str, error: bool = False) -> None:
+        self.clear_notifications()
+        severity: SeverityLevel = "error" if error else "information"
+        self.notify(message, severity=severity, timeout=8 if error else 4, markup=False)
+
+    def warn_once(self, message: str) -> None:
+        """From any thread."""
+        if message not in self._warned:
+            self._warned.add(message)
+            self.notify(message, severity="error", timeout=10, markup=False)
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except InputError as error:
+            self.tell(str(error), error=True)
+
+    async def read(self, query: Callable[[], T]) -> T | None:
+        """From the store. None if it is busy or broken, which never stops the app."""
+        try:
+            return await self.writes.after(query)
+        except InputError as error:
+            self.warn_once(str(error))
+            return None
+
+    @work
+    async def read_scores(self) -> None:
+        self.best_scores = await self.read(lambda: self.store.best_quizzes()) or self.best_scores
+
+    def copy(self, text: str) -> str:
+        """Returns what to tell the user: no terminal says whether it has obeyed."""
+        self.copy_to_clipboard(text)
+        self.copied = text
+        needs = " (tmux needs `set -g set-clipboard on`)" if "TMUX" in os.environ else ""
+        return f"Your terminal was asked to copy it{needs}. It is printed again when you quit."
+
+    def prefer(self, preferences: Preferences) -> None:
+        """As far as this terminal can follow them."""
+        self.preferences = preferences
+        few_colours = self.console.color_system in ("standard", "windows", None)
+        native = self.no_color or few_colours or preferences.theme == "terminal"
+        palette = preferences.theme
+        if native:
+            palette = "none" if self.no_color else "ansi" if few_colours else "any"
+        encoding = getattr(sys.__stdout__, "encoding", "utf-8").lower().replace("-", "")
+        glyphs = preferences.glyphs if encoding == "utf8" or self.is_headless else "ascii"
+        self.ascii_filter.enabled = glyphs == "ascii"
+        self.theme = TERMINAL_THEME if native else preferences.theme
+        self.look = Look(cast(Glyphs, glyphs), cast(Palette, palette))
+        if self.is_running:
+            self.writes.keep("preferences", preferences.save, "your theme and glyphs")
+            self.refresh_css(animate=False)
+
+
+class InApp(MessagePump):
+    """The first base of the widgets and screens that use the shell."""
+
+    app: Shell
+
+    @property
+    def look(self) -> Look:
+        return self.app.look

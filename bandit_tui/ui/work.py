@@ -1,0 +1,44 @@
+"""What Textual's workers need in order to hand slow work to threads."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class DaemonThreads(ThreadPoolExecutor):
+    """The event loop's executor. The stock one would hold up quitting until all its work ended."""
+
+    def submit(self, job: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        future: Future[T] = Future()
+
+        def run() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(job(*arguments, **named))
+                except BaseException as error:
+                    future.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        return future
+
+
+class InTurn:
+    """`asyncio.to_thread` for an exclusive worker, which first waits for the last one's thread.
+
+    Cancelling a worker does not stop its thread, so a held key would pile up threads that crawl.
+    With `patience`, a thread that takes more seconds than that to stop is left behind.
+    """
+
+    def __init__(self, patience: float | None = None) -> None:
+        self._patience = patience
+        self._last: asyncio.Future[Any] | None = None
+
+    async def __call__(self, job: Callable[[], T]) -> T:
+        if self._last and not self._last.done():
+            await asyncio.wait([self._last], timeout=self._patience)
+        self._last = running = asyncio.ensure_future(asyncio.to_thread(job))
+        return await asyncio.shield(running)
