@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_tui.agents.bayes_optimal import BayesOptimal, solve
+from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.errors import InputError
 from bandit_tui.play.beliefs import Beliefs, Model
@@ -116,7 +117,7 @@ class Judge:
 
 def _solvable(rules: Rules, model: Model) -> bool:
     try:
-        BayesOptimal.check({}, rules.task)
+        BayesOptimal.check(parse_agent(BayesOptimal.name).values, rules.task)
     except InputError:  # The arms do not win and lose, or the table is too large.
         return False
     return not model.moves and model.contexts == 1
