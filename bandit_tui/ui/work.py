@@ -41,4 +41,6 @@ class InTurn:
         if self._last and not self._last.done():
             await asyncio.wait([self._last], timeout=self._patience)
         self._last = running = asyncio.ensure_future(asyncio.to_thread(job))
+        # If the worker has been cancelled, nobody is left to hear of a failure.
+        running.add_done_callback(lambda done: done.cancelled() or done.exception())
         return await asyncio.shield(running)
