@@ -1,0 +1,77 @@
+"""Pays recorded rewards whose mean is the true value that a run has drawn."""
+
+import numpy as np
+
+from bandit_tui.core.arrays import Arms, Array
+
+
+class Records:
+    """An arm pays one of its own records at random. To reach a true value above their mean, it now
+    and then pays one of all the arms' high records instead, and likewise below. Unlike a shift,
+    this pays nothing that was never recorded: no rating of 5.2, and no revenue under 0.
+    """
+
+    def __init__(self, samples: Array, counts: Array, means: Array, reach: Array | None) -> None:
+        """`reach` holds the lowest and highest true values that each arm may need."""
+        self._means, self._counts = means, counts
+        self._samples, self._starts = samples, np.cumsum(counts) - counts
+        self._lent = reach is not None
+        if reach is None:
+            return
+        self._pool = np.sort(samples)
+        low, high = np.clip(
+            [np.minimum(reach[0], means), np.maximum(reach[1], means)], *self._pool[[0, -1]]
+        )
+        under = np.searchsorted(self._pool, low, side="right")
+        over = len(samples) - np.searchsorted(self._pool, high, side="left")
+        below, above = np.cumsum(self._pool)[under - 1], np.cumsum(self._pool[::-1])[over - 1]
+        # For each arm, the low records and then the high ones.
+        self._lent_starts = np.array([0 * under, len(samples) - over])
+        self._lent_counts = np.array([under, over])
+        self._lent_means = np.array([below / under, above / over])
+
+    def within_reach(self, values: Array) -> Array:
+        """Of true values shaped (arms, runs)."""
+        return np.clip(values, *self._lent_means[..., None]) if self._lent else values
+
+    def pay(self, value: Array, arm: Arms, luck: Array) -> Array:
+        """`luck` is uniform on [0, 1)."""
+        if not self._lent:
+            return _pick(self._samples, self._starts[arm], self._counts[arm], luck)
+        side, share = self._share(value, arm)
+        borrowed = luck < share
+        # What is left of the luck is uniform again, and picks the record.
+        rest = np.maximum(luck - share, 0) / np.maximum(1 - share, 1e-300)
+        rewards = _pick(self._samples, self._starts[arm], self._counts[arm], rest)
+        lender = side[borrowed], arm[borrowed]
+        rest = luck[borrowed] / share[borrowed]
+        rewards[borrowed] = _pick(
+            self._pool, self._lent_starts[lender], self._lent_counts[lender], rest
+        )
+        return rewards
+
+    def density(self, value: float, arm: int, edges: Array) -> Array:
+        """The chance of a reward between each two edges."""
+        own = _histogram(self._samples, self._starts[arm], self._counts[arm], edges)
+        if not self._lent:
+            return own
+        (side,), (share,) = self._share(np.array([value]), np.array([arm]))
+        lent = _histogram(
+            self._pool, self._lent_starts[side, arm], self._lent_counts[side, arm], edges
+        )
+        return np.asarray((1 - share) * own + share * lent)
+
+    def _share(self, value: Array, arm: Arms) -> tuple[Arms, Array]:
+        """Which records are borrowed, 0 for low and 1 for high, and for what share of pulls."""
+        mean = self._means[arm]
+        side = (value > mean).astype(np.intp)
+        room = self._lent_means[side, arm] - mean
+        return side, np.divide(value - mean, room, out=np.zeros(arm.shape), where=room != 0)
+
+
+def _pick(records: Array, starts: Arms, counts: Array, luck: Array) -> Array:
+    return np.asarray(records.take(starts + np.minimum(luck * counts, counts - 1).astype(np.intp)))
+
+
+def _histogram(records: Array, start: int, count: int, edges: Array) -> Array:
+    return np.asarray(np.histogram(records[start : start + count], edges)[0] / count)
