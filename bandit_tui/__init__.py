@@ -3,6 +3,7 @@
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.index import IndexAgent
 from bandit_tui.api import Result, compare, load
+from bandit_tui.environments.data.python import data
 from bandit_tui.errors import InputError
 from bandit_tui.notation.parameters import Number, Schedule, Switch, Whole
 from bandit_tui.testbed.result import AgentResult
@@ -20,5 +21,6 @@ __all__ = [
     "Whole",
     "__version__",
     "compare",
+    "data",
     "load",
 ]

@@ -1,13 +1,15 @@
 """The Python interface."""
 
 import os
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.plugins import catalog_with
 from bandit_tui.agents.referee import AgentError
+from bandit_tui.environments.data.python import data
 from bandit_tui.errors import InputError, unknown
 from bandit_tui.testbed import result as numbers
 from bandit_tui.testbed.crew import LocalCrew
@@ -83,7 +85,7 @@ class Result(numbers.Result):
 
 def compare(
     agents: str | Sequence[str],
-    environment: str = Experiment.environment,
+    environment: Any = Experiment.environment,
     runs: int = Experiment.runs,
     steps: int = Experiment.steps,
     seed: int = Experiment.seed,
@@ -94,18 +96,23 @@ def compare(
 ) -> Result:
     """Runs agents on the same problems. Bad input raises `InputError`, a kind of `ValueError`.
 
+    `environment` is a spec, or a DataFrame or dict of columns; `data` gives those keywords.
     `jobs` is the number of cores, by default as many as help. `plugins` are files or classes that
     add agents of your own.
     """
     if not isinstance(plugins, list | tuple):
         raise InputError('plugins must be a list, such as ["my_agent.py"].')
     catalog = catalog_with(item if isinstance(item, type) else Path(item) for item in plugins)
+    if hasattr(environment, "columns") or isinstance(environment, Mapping):
+        environment = data(environment)
     sizes = {"runs": runs, "steps": steps, "seed": seed, "score_from": score_from}
     experiment = Experiment.from_mapping({"agents": agents, "environment": environment, **sizes})
     found = Simulation(Plan(experiment, catalog), LocalCrew(jobs)).finish()
     if not found.results:
         raise AgentError(found.failures[0].error)
-    return Result(**vars(found))
+    result = Result(**vars(found))
+    weakref.finalize(result, id, environment)  # A table lasts as long, for `figure("problem")`.
+    return result
 
 
 def load(path: str | os.PathLike[str]) -> Result:

@@ -9,13 +9,12 @@ from rich.text import Text
 from bandit_tui.charts.chart import Chart, Violins
 from bandit_tui.charts.curves import MOST_CURVES, curve_chart, default_charts, leading, study_chart
 from bandit_tui.charts.figure import draw_figure
-from bandit_tui.charts.layout import Column, boxed, fit, table, wrapped
+from bandit_tui.charts.layout import boxed, fit, wrapped
 from bandit_tui.charts.look import Look
 from bandit_tui.charts.standings import ranked_table, study_table
 from bandit_tui.charts.terminal import bottom_border, chart_lines
 from bandit_tui.charts.violins import TITLE, first_problem, violin_rows
-from bandit_tui.core.wording import counted, format_number
-from bandit_tui.environments.data.environment import Data
+from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
@@ -93,22 +92,6 @@ def report_lines(result: Result, width: int, look: Look) -> list[Text]:
         " ± marks a 95% interval." if experiment.runs > 1 else ""
     )
     return [*lines, Text(), *wrapped(look.words(closing.strip()), width, look.ink("muted"))]
-
-
-def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Text]:
-    """What a data file was understood to hold, with its best arms."""
-    data = environment.data
-    best = sorted(range(len(data.names)), key=lambda arm: -data.means[arm])[:most]
-    columns = [Column("arm", [printable(data.names[arm], 50) for arm in best], right=False)]
-    if data.counts is not None:
-        columns.append(Column("pulls", [f"{data.counts[arm]:,.0f}" for arm in best]))
-    columns.append(Column("mean", [format_number(data.means[arm], 4) for arm in best]))
-    rest = len(data.names) - len(best)
-    return [
-        *wrapped(environment.provenance(), width),
-        *table(columns, width, look),
-        *([Text(f"and {rest:,} more with no higher mean", look.ink("muted"))] if rest else []),
-    ]
 
 
 def _drawn(result: Result, name: str, width: int, look: Look) -> list[Text]:

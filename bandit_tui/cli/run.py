@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
 
-from bandit_tui.charts.report import NO_SWEEP, data_lines, report_lines
+from bandit_tui.charts.data_arms import data_lines
+from bandit_tui.charts.report import NO_SWEEP, report_lines
 from bandit_tui.cli.output import Printer, progress_bar
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.errors import InputError

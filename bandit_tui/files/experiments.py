@@ -11,7 +11,8 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from bandit_tui.environments.catalog import parse_environment
-from bandit_tui.environments.data.environment import Data, data_path
+from bandit_tui.environments.data.environment import Data
+from bandit_tui.environments.data.sources import data_path
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.files.atomic import replacing
 from bandit_tui.testbed.experiment import Experiment

@@ -220,7 +220,7 @@ async def test_a_saved_result_opens_without_simulating_even_without_its_plug_in(
 
 async def test_a_data_file_is_picked_and_its_columns_chosen():
     Path("logs").mkdir()
-    Path("logs/clicks.csv").write_text("item,click\n[b]x,1\n[b]x,0\ny,0\n")
+    Path("logs/clicks.csv").write_text("door,prize\n[b]x,1\n[b]x,0\ny,0\n")
     async with opened() as driver:
         await driver.press("D", *"lo", "enter", *"cli", "enter")
         await driver.until("Not understood yet")
@@ -229,8 +229,8 @@ async def test_a_data_file_is_picked_and_its_columns_chosen():
         assert "[b]x" in driver.text
         await driver.press("enter")
         environment = (await driver.finished()).experiment.environment
-        assert environment == 'data("logs/clicks.csv", arm="item", reward="click")'
-        await driver.until(lambda: "clicks.csv" in driver.text and "resampled" in driver.text)
+        assert environment == 'data("logs/clicks.csv", arm="door", reward="prize")'
+        await driver.until(lambda: "clicks.csv" in driver.text and "Each run draws" in driver.text)
         await driver.press("i")
         await driver.until("1 “[b]x”")
 

@@ -96,7 +96,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(shape, saved_as):
         ("arm,reward\nA,$1.50\nB,\u22122\nA,NA\n,4\n", "", [1.5, -2]),
         ("arm,reward\nRed,1\nB,5\nRED,3\nTotal,9\n", "", [2, 5]),
         ("arm,reward\nRed,1\nB,5\nRED,3\n", "match_case=True", [1, 5, 3]),
-        ("arm,reward\nCafe\u0301,1\nB,5\nCafé,3\nAll,4\n", "", [2, 5, 4]),
+        ("arm,reward\nCafe\u0301,1\nB,5\nCafé,3\nAll,4\n", "keep=All", [2, 5, 4]),
         ("day,A,B\nMon,1,2\nTue,3,4\nAverage,2,3\n", "table=True", [2, 3]),
         ("year,A,B\n2020,1,2\n2021,3,4\n", "", [2, 3]),
         ("A,B,C\n1,5,4\n2,3,7\n3,9,1\n4,3,2\n", "", [2.5, 5, 3.5]),
@@ -117,23 +117,23 @@ def test_keywords_and_spreadsheet_habits(text, keywords, means):
 @pytest.mark.parametrize(
     ("text", "keywords", "says"),
     [
-        ("item_id,click\n1,0\n2,1\n1,1\n", "", 'arm="…", reward="…"'),
+        ("door,prize\n1,0\n2,1\n1,1\n", "", 'arm="…", reward="…"'),
         ("machine,payout\n1,4\n2,0\n1,7\n", "", "table=True"),
         ("button,bought\n0,1\n1,0\n1,1\n", "", "table=True"),
         ("mu,sigma\n0.5,0.1\n0.3,0.2\n", "", "table=True"),
         ("age,red,blue\n20,4,9\n31,2,2\n47,7,3\n", "", "table=True"),
         ("9.99,14.99\n1,0\n0,0\n", "table=True", "header=True"),
-        ("v,day,successes,trials\nA,Mo,1,4\nB,Mo,2,4\nA,Tu,1,4\nB,Tu,2,4\n", "", "Add arm="),
-        ("v,successes,trials\n1,1,4\n2,2,4\n1,1,4\n", "", "Add arm="),
+        ("v,day,successes,trials\nA,Mo,1,4\nB,Mo,2,4\nA,Tu,1,4\nB,Tu,2,4\n", "", "names the arms?"),
+        ("v,successes,trials\n1,1,4\n2,2,4\n1,1,4\n", "", "names the arms?"),
         ('arm,reward,note\nA,1,\nB,0,"great\nA,1,\nB,1,\n', "", "line 3: a quote is not closed"),
         ("O.9\n0.5\n0.2\n", "", "line 1: 'O.9'"),
         ("arm\treward\nA\t1.250\nB\t980\n", "", "decimal="),
         ("x,y\n1,0\n2,1\n3,1\n1,0\n", "", "table=True"),
         ("sold,shown\n10,200\n30,190\n", "", "successes="),
         ("name,score\nA,0.1\nB,0.3\n", "", "chance="),
-        ("1,2\n3,4\n", "", "Its columns are 1, 2"),
+        ("1,2\n3,4\n", "", "Columns of numbers: 1, 2"),
         ("arm,reward,successes,trials\nA,1,1,2\nB,0,1,3\n", "", "Say what"),
-        ("a,b\nA,1\nB,0\n", "reward=b", "Add arm="),
+        ("a,b\nA,1\nB,0\n", "reward=b", 'arm="a", reward="b"'),
         ("arm,click\nA,1\nB,0\n", "reward=clik", "Did you mean 'click'"),
         ("arm;reward\nA;1,250\nB;2,500\n", "", "line 2: '1,250' could be 1250 or 1.25"),
         ("arm;reward\nA;1,5\nB;2.5\n", "", "another decimal mark"),
@@ -164,7 +164,9 @@ def test_a_file_that_is_not_there(name):
 
 def test_rewards_are_resampled_from_each_arms_own_records():
     read("arm,reward\nA,1\nA,2\nA,6\nB,10\n")
-    rewards = one("random", 'data("arms.csv")', runs=6000, steps=1).per_run["mean_reward"]
+    rewards = one("random", 'data("arms.csv", exact=True)', runs=6000, steps=1).per_run[
+        "mean_reward"
+    ]
     values, counts = np.unique(rewards, return_counts=True)
     assert values.tolist() == [1, 2, 6, 10]
     assert counts / 6000 == approx([1 / 6, 1 / 6, 1 / 6, 1 / 2], abs=0.02)
@@ -213,7 +215,7 @@ def test_any_file_gives_arms_or_a_clear_error(rows, separator, keywords):
     try:
         data = read("\n".join(separator.join(row) for row in rows), keywords)
     except InputError as error:
-        assert str(error).isprintable()
+        assert str(error).replace("\n", "").isprintable()
     else:
         assert len(data.names) == len(data.means) >= 2
         assert np.isfinite(data.means).all()

@@ -2,15 +2,22 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
+from contextlib import suppress
 
+import numpy as np
+
+from bandit_tui.core.arrays import Array
 from bandit_tui.notation.syntax import LARGEST
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-"})
+MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "--", "\\n"})
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+DASH = re.compile(r"[$€£\s]*[-–—−][$€£\s]*")
+"""Accounts write it for 0, and others for a blank."""
+UNREADABLE = math.inf
+MOST_REMEMBERED = 100_000
 
-
-_DECORATION = str.maketrans({"−": "-"} | dict.fromkeys("$€£"))
+_DECORATION = str.maketrans("−０１２３４５６７８９．％", "-0123456789.%", "$€£")  # noqa: RUF001
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _NUMBER = {
     mark: re.compile(
@@ -22,7 +29,7 @@ _NUMBER = {
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
+    return cell.lower() in MISSING or bool(DASH.fullmatch(cell))
 
 
 def number(cell: str, mark: str) -> float | None:
@@ -47,15 +54,39 @@ def any_number(cell: str) -> float | None:
     return number(cell, ",") if value is None else value
 
 
-def reading(cells: Iterable[str], mark: str, fits: Callable[[float], bool]) -> list[float]:
-    """The cells' values with this decimal mark, NaN for a blank, up to the first that has none."""
-    values = []
-    for cell in cells:
-        value = number(cell, mark)
-        if value is not None and fits(value):
-            values.append(value)
-        elif is_missing(cell):
-            values.append(math.nan)
-        else:
-            break
-    return values
+class CellValues(dict[str, float]):
+    """What each cell is worth with one decimal mark: NaN if it is blank, or UNREADABLE."""
+
+    def __init__(self, mark: str, special: dict[str, float], percent: bool = False) -> None:
+        """`special` holds the file's own ways to write a blank or a zero."""
+        self._mark, self._unit = mark, "%" if percent else ""
+        self._special = {cell.casefold(): value for cell, value in special.items()}
+        self._codes = {x: v for cell, v in special.items() if (x := number(cell, mark)) is not None}
+        self._bare = f"-+0123456789eE{mark}".encode()
+
+    def __missing__(self, cell: str) -> float:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        text = cell.strip()
+        value = number(text, self._mark)
+        if text.casefold() in self._special:
+            value = self._special[text.casefold()]
+        elif value is None:
+            value = math.nan if text.lower() in MISSING else UNREADABLE
+        elif value in self._codes:
+            value = self._codes[value]
+        elif self._unit and "%" not in text:
+            value = number(text + self._unit, self._mark)
+        return self.setdefault(cell, UNREADABLE if value is None else value)
+
+    def of(self, cells: Sequence[str]) -> Array:
+        if not (self._special or self._unit or "".join(cells).encode().translate(None, self._bare)):
+            # Most of a long log is bare numbers, which NumPy reads ten times as fast.
+            bare = [cell or "nan" for cell in cells] if "" in cells else cells
+            if self._mark == ",":
+                bare = "\n".join(bare).replace(",", ".").split("\n")
+            with suppress(ValueError):  # A cell such as "1-2", which is found below.
+                values = np.array(bare, float)
+                values[np.abs(values) > LARGEST] = UNREADABLE
+                return values
+        return np.fromiter(map(self.__getitem__, cells), float, len(cells))

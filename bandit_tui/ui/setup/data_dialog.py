@@ -10,10 +10,11 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
+from bandit_tui.charts.data_arms import data_lines
 from bandit_tui.charts.layout import wrapped
-from bandit_tui.charts.report import data_lines
 from bandit_tui.environments.base import Environment
 from bandit_tui.environments.data.environment import Data
+from bandit_tui.environments.data.keywords import Keywords
 from bandit_tui.environments.data.sheet import Sheet
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Switch
@@ -68,7 +69,7 @@ class DataDialog(Dialog):
     async def on_mount(self) -> None:
         self._preview.show("What it holds", partial(wrapped, "Reading…"))
         try:
-            sheet = await self._reading(partial(Sheet, self._path))
+            sheet = await self._reading(partial(Sheet, Keywords(self._spec.values)))
         except InputError as error:
             self._refused(error)
         else:
@@ -128,7 +129,7 @@ class DataDialog(Dialog):
         return action != "accept" or self._understood is not None
 
     def action_accept(self) -> None:
-        note = "Rewards are resampled, so the file's means count as true, however few its pulls."
+        note = self._understood.model.assumption if self._understood else ""
         task = self._understood.task(self._steps) if self._understood else None
         if task and task.bounds == (0, 1) and task.mean * task.steps < 3 * task.arms:
             note += " Wins are rare here: agents need many more steps to learn."

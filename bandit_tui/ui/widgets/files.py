@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from bandit_tui.environments.data.environment import data_path
+from bandit_tui.environments.data.sources import data_path
 from bandit_tui.errors import InputError, printable
 from bandit_tui.ui.shell import Shell
 from bandit_tui.ui.widgets.dialogs import Choice, Picker, matching

@@ -1,0 +1,105 @@
+"""What a user has said about a file, and the questions that ask for more."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from bandit_tui.errors import InputError, printable
+from bandit_tui.notation.parameters import Switch, Text, Whole
+from bandit_tui.notation.spec import Component, Spec
+from bandit_tui.notation.values import Value
+
+ROLES = ("arm", "reward", "successes", "trials", "chance")
+# What exports call each role, in lower case and without spaces.
+USUAL_TITLES = {
+    "arm": r"(arm|variant|variation|version|group|treatment|action|item|ad|banner)(id|name)?",
+    "reward": r"click|clicked|conversion|converted|success|win|won|outcome|purchased|bought",
+    "successes": r"clicks|clicked|conversions|converted|wins|orders|purchases|signups|sales",
+    "trials": r"visitors|visits|impressions|views|sessions|users|shown|sent|pulls|n",
+    "chance": r"p|prob|probability|ctr|(conversion|click|success|win)rate",
+}
+OPEN = "…"
+"""Stands in a spec for what only the user can say. Pasted as it is, it is refused."""
+
+
+class Keywords(Component):
+    """The parameters of `data`."""
+
+    name, positional = "data", "file"
+
+    file = Text(None, "A text, CSV, .csv.gz or .xlsx file, or a pipe.")
+    arm = Text(None, "The column that names the arm.")
+    reward = Text(None, "For a row a pull: the column of rewards.")
+    successes = Text(None, "For a row an arm: the column of wins.")
+    trials = Text(None, "For a row an arm: the column of pulls.")
+    chance = Text(None, "For a row an arm: the column of chances of a win.")
+    columns = Text(None, 'For a column an arm: those that are arms, as "a, b, c" or "2-40".')
+    table = Switch(False, "Every column of numbers is an arm.")
+    ordered = Switch(None, "For a column an arm: row t holds the true values at step t.")
+    exact = Switch(False, "The file's means are the true values, without sampling error.")
+    sheet = Text(None, "The sheet of a workbook.")
+    lines = Text(None, 'The lines that hold the table, its names included, as "5-40".')
+    header = Switch(None, "Whether the first row is names, where they could be numbers.")
+    separator = Text(None, 'What stands between cells, such as "::" or "tab".')
+    decimal = Text(None, 'The decimal mark, "." or ",", where the file leaves it open.')
+    percent = Switch(None, "Whether chances without a % sign are out of 100.")
+    blank = Text(None, 'Other ways in which the file writes a missing value, such as "99".')
+    zero = Text(None, 'Other ways in which the file writes 0, such as "-".')
+    skip = Text(None, 'Labels of rows to leave out, such as "Median, Holdout".')
+    keep = Text(None, 'Labels that look like a total or a blank but are data, such as "All".')
+    match_case = Switch(False, "Names that differ only in letter case are different arms.")
+    rules = Whole(2, "1 reads a file as 0.1.0 did, for the games that it stored.", low=1, high=2)
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        super().__init__(values)
+        self.written = {name: values[name] for name in self.parameters}
+        if not self.file:
+            raise InputError('data needs a file, as in data("clicks.csv").')
+        self.source_name = self.file
+        if self.rules == 1:
+            self.percent, self.blank = False, joined(self.blank, "-")
+        if self.decimal not in (None, ".", ","):
+            raise InputError('decimal must be "." or ",".')
+        if self.separator is not None and not re.fullmatch(r'[^"\r\n]+', self.separator):
+            raise InputError('separator must be what stands between cells, such as "::" or "tab".')
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The columns that were named, by what they hold."""
+        return {role: name for role in ROLES if (name := getattr(self, role))}
+
+    def span(self) -> tuple[int, int | None]:
+        """The first and last of `lines`."""
+        found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–:]\s*(\d{1,9})?)?\s*", self.lines or "1")
+        first, last = (int(found[1]), found[2] and int(found[2])) if found else (0, None)
+        if first < 1 or (isinstance(last, int) and last < first):
+            raise InputError('lines must be the first and the last, as in "5-40", or "5-".')
+        return first, last or None
+
+    def spec(self, changes: Mapping[str, Value]) -> str:
+        """To paste."""
+        values = {**self.written, **changes}
+        given = [(name, v) for name, v in values.items() if v != self.parameters[name].default]
+        return printable(str(Spec(Keywords, tuple(given))), 1000)
+
+
+class Question(InputError):
+    """A doubt, with the keywords that each answer would add."""
+
+    def __init__(self, doubt: str, given: Keywords, answers: dict[str, dict[str, Value]]) -> None:
+        self.doubt, self.given, self.answers = doubt, given, answers
+        specs = (f"{meaning}: {given.spec(changes)}" for meaning, changes in answers.items())
+        super().__init__("\n  ".join([doubt, *specs]))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Question, (self.doubt, self.given, self.answers)
+
+
+def items(text: str | None) -> list[str]:
+    """Of a list such as "a, b, c", in which a comma that belongs to an item is written twice."""
+    found = re.findall(r"(?:[^,]|,,)+", text or "")
+    return [item.replace(",,", ",").strip() for item in found if item.strip()]
+
+
+def joined(before: str | None, *more: str) -> str:
+    return ", ".join(item.replace(",", ",,") for item in (*items(before), *more))
