@@ -1,7 +1,13 @@
 """The error that users see."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+# Invisible, but part of a word or an emoji: joiners within it, and the tags of a region's flag.
+_JOINERS = re.compile(
+    r"(?<=[^\0-\xff])[\u200c\u200d](?=[^\0-\xff])|(?<=🏴)[\U000e0061-\U000e007a]{4,6}\U000e007f"
+)
 
 
 class InputError(ValueError):
@@ -10,8 +16,10 @@ class InputError(ValueError):
 
 def printable(text: str, limit: int = 60) -> str:
     """A user's text made fit for one line of a terminal: no control codes, and not too long."""
-    line = "".join(char if char.isprintable() else " " for char in text[: limit + 1])
-    return line if len(text) <= limit else line[: limit - 1] + "…"
+    head = text[: limit + 1]
+    joiners = {at for found in _JOINERS.finditer(head) for at in range(*found.span())}
+    line = "".join(c if c.isprintable() or at in joiners else " " for at, c in enumerate(head))
+    return line if len(text) <= limit else line[: limit - 1].rstrip("\u200c\u200d") + "…"
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:

@@ -1,8 +1,10 @@
 """The one place that knows matplotlib: charts as figures fit to hand in."""
 
 import importlib.util
+import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
@@ -27,7 +29,25 @@ def require_matplotlib() -> None:
 
 
 def draw_figure(charts: Sequence[Chart | Violins], title: str, caption: str) -> "Figure":
+    with _own_text():
+        return _figure(charts, title, caption)
+
+
+def save_figure(figure: "Figure", file: BinaryIO, kind: str) -> None:
+    with _own_text(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The figure shows a box for it.
+        figure.savefig(file, format=kind, dpi=200)
+
+
+def _own_text() -> AbstractContextManager[None]:
+    """Whatever matplotlibrc says: LaTeX may be missing, and would run users' names as code."""
     require_matplotlib()
+    from matplotlib import rc_context
+
+    return rc_context({"text.usetex": False, "text.parse_math": True})
+
+
+def _figure(charts: Sequence[Chart | Violins], title: str, caption: str) -> "Figure":
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(8.5, 1.2 + 3.1 * len(charts)), layout="constrained")

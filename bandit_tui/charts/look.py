@@ -135,4 +135,7 @@ def _ascii_char(char: str) -> str:
 
 def to_ascii(text: str) -> str:
     """ASCII of exactly the same width."""
-    return text if text.isascii() else "".join(c if c.isascii() else _ascii_char(c) for c in text)
+    if text.isascii():
+        return text
+    unjoined = re.sub("\u200d.", "", text)  # Joined emoji take the room of one.
+    return "".join(c if c.isascii() else _ascii_char(c) for c in unjoined)

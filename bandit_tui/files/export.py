@@ -1,6 +1,5 @@
 """Saves a result in the format that a file's name asks for."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -53,9 +52,9 @@ def export(result: Result, path: Path, table: str = "curves", charts: Sequence[s
         with replacing(path) as file:
             file.write(to_json(result))
     else:
+        from bandit_tui.charts.figure import save_figure
         from bandit_tui.charts.report import report_figure
 
         figure = report_figure(result, charts)
-        with replacing(path) as file, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # The figure shows a box for it.
-            figure.savefig(file, format=suffix[1:], dpi=200)
+        with replacing(path) as file:
+            save_figure(figure, file, suffix[1:])

@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import matplotlib
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,10 +12,12 @@ from bandit_tui.charts.look import CURVE_COLOURS, Look, to_ascii
 from bandit_tui.charts.terminal import chart_lines, plot
 from bandit_tui.charts.thinning import spikes
 from bandit_tui.charts.ticks import rows_for, ticks_along
+from bandit_tui.errors import printable
 from bandit_tui.files.experiments import presets
 from bandit_tui.testbed.crew import LocalCrew
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.simulation import Simulation
+from tests.support import run
 
 
 def preset_chart(name, curve):
@@ -93,3 +98,17 @@ def test_ascii_keeps_the_width(words):
 
     assert to_ascii(words).isascii()
     assert len(to_ascii(words)) == sum(1 if char.isascii() else cell_len(char) for char in words)
+
+
+@pytest.mark.parametrize("emoji", ["👩‍🔬", "👨‍👩‍👧", "❤️‍🔥"])
+def test_a_joined_emoji_stays_whole(emoji):
+    assert printable(f"{emoji} a\u200db\u202e") == f"{emoji} a b "
+
+
+def test_figures_do_not_go_through_latex():
+    with matplotlib.rc_context({"text.usetex": True}):
+        result = run("epsilon_greedy(epsilon=0.1)", runs=2, steps=5)
+        result.save("figure.pdf")
+        result.figure().savefig("own.png")
+        assert matplotlib.rcParams["text.usetex"]
+    assert Path("figure.pdf").read_bytes().startswith(b"%PDF")
