@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 class Result(numbers.Result):
     """One `AgentResult` for each setting, in the order given. Index it by place or by spec."""
 
+    _saved_in: Path | None = None
+
     def __len__(self) -> int:
         return len(self.results)
 
@@ -69,7 +71,10 @@ class Result(numbers.Result):
     def save(self, path: str | os.PathLike[str], table: str = "curves") -> None:
         """As .json, .csv, .toml, .png, .svg or .pdf."""
         from bandit_tui.files.export import export
+        from bandit_tui.files.inputs import refuse_input_of_saved
 
+        if self._saved_in:
+            refuse_input_of_saved(Path(path), self, self._saved_in)
         export(self, Path(path), table)
 
     def __repr__(self) -> str:
@@ -119,4 +124,6 @@ def load(path: str | os.PathLike[str]) -> Result:
     """Opens a result that was saved as JSON."""
     from bandit_tui.files.results import read_result
 
-    return Result(**vars(read_result(Path(path))))
+    result = Result(**vars(read_result(Path(path))))
+    result._saved_in = Path(path).absolute()
+    return result

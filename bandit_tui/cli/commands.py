@@ -121,9 +121,10 @@ def run(
 ) -> None:
     """Run an experiment and print its charts and table."""
     from bandit_tui.cli.run import check_plan, deliver, simulate
+    from bandit_tui.files.inputs import named_inputs
 
     plan = _plan(experiment, plugins, options)
-    check_plan(plan, outputs, checkpoint, [*plugins, Path(experiment or DEFAULT_PRESET)])
+    check_plan(plan, outputs, checkpoint, [*plugins, *named_inputs(experiment)])
     deliver(simulate(plan, jobs, scheduler, checkpoint, plugins), outputs, table, as_json, glyphs)
 
 
@@ -191,6 +192,7 @@ def show(
 ) -> None:
     """Open a saved result, or with -o save it in another format."""
     from bandit_tui.files.export import check_export, export
+    from bandit_tui.files.inputs import refuse_input_of_saved
     from bandit_tui.files.results import read_result
 
     result = read_result(saved)
@@ -199,6 +201,7 @@ def show(
         _launch(glyphs, theme, result=result, catalog=_catalog(plugins), plugins=plugins)
     for output in outputs:
         check_export(output, result.experiment)
+        refuse_input_of_saved(output, result, saved)
     for output in outputs:
         export(result, output, table)
 

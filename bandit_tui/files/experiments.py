@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shlex
 import tomllib
 from collections.abc import Callable, Sequence
@@ -12,13 +13,14 @@ from platformdirs import user_state_path
 
 from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.environments.data.environment import Data
-from bandit_tui.environments.data.sources import data_path
+from bandit_tui.environments.data.sources import data_path, is_fleeting
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.files.atomic import replacing
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.text_files import exists, read_text
 
 PRESETS = Path(__file__).parent.parent / "presets"
+MOST_MEGABYTES = 5
 DEFAULT_PRESET = "fig2.2"
 LAST = "last"
 
@@ -52,9 +54,15 @@ def find_experiment(name: str, also: Sequence[str] = ()) -> Experiment:
     raise unknown("experiment", name, [*presets(), LAST, *also])
 
 
+def experiment_file(name: str) -> Path | None:
+    """The file that `find_experiment` reads for this name."""
+    path = last_path() if name.lower() == LAST else Path(name)
+    return path if name.lower() not in presets() and exists(path) and path.is_file() else None
+
+
 def read_experiment(path: Path, seed: int = Experiment.seed) -> Experiment:
     """`seed` stands in if the file gives none."""
-    text = read_text(path, most_megabytes=5).replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, MOST_MEGABYTES).replace("\r\n", "\n").replace("\r", "\n")
     try:
         table = tomllib.loads(text)
         seeded = "seed" in map(str.lower, table)
@@ -68,6 +76,12 @@ def read_experiment(path: Path, seed: int = Experiment.seed) -> Experiment:
 
 
 def write_experiment(experiment: Experiment, path: Path, portable: bool = True) -> None:
+    text = toml_of(experiment, path, portable)
+    with replacing(path) as file:
+        file.write(text)
+
+
+def toml_of(experiment: Experiment, path: Path, portable: bool = True) -> bytes:
     """If `portable`, a data file is named from this file, so that they can move together."""
     import tomli_w
 
@@ -77,8 +91,15 @@ def write_experiment(experiment: Experiment, path: Path, portable: bool = True) 
         )
         return os.path.relpath(file, path.parent) if nearby else str(file.absolute())
 
-    with replacing(path) as file:
-        tomli_w.dump(_with_data_path(experiment, rename).to_mapping(), file)
+    text = tomli_w.dumps(_with_data_path(experiment, rename).to_mapping())
+    problem = f"{printable(path.name)} could not be run again:"
+    if portable and any(map(is_fleeting, data_files(experiment))):
+        raise InputError(f"{problem} its data is in no file. Save the data as CSV, and use that.")
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{problem} a name in it is not UTF-8. Rename the data file.")
+    if len(text.encode()) > MOST_MEGABYTES * 1e6:
+        raise InputError(f"{problem} it is over {MOST_MEGABYTES} MB. Shorten its lists.")
+    return text.encode()
 
 
 def data_files(experiment: Experiment) -> list[Path]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bandit_tui.errors import InputError, printable
-from bandit_tui.files.atomic import check_writable, replacing, same_file
-from bandit_tui.files.experiments import data_files, write_experiment
+from bandit_tui.files.atomic import check_writable, replacing
+from bandit_tui.files.experiments import toml_of, write_experiment
+from bandit_tui.files.inputs import refuse_input, refuse_piped_input
 from bandit_tui.files.tables import records, write_csv
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.result import Result
-from bandit_tui.text_files import exists
 
 FIGURES = (".png", ".svg", ".pdf")
 SUFFIXES = (".json", ".csv", ".toml", *FIGURES)
@@ -17,13 +17,7 @@ SUFFIXES = (".json", ".csv", ".toml", *FIGURES)
 
 def check_target(path: Path, experiment: Experiment, inputs: Sequence[Path] = ()) -> None:
     """Refuses a file that could not be written, or that the experiment is made from."""
-    data = data_files(experiment)
-    # A saved result may be opened in another folder, from which its data file's path leads nowhere.
-    namesake = exists(path) and any(file.name == path.name and not exists(file) for file in data)
-    if namesake or any(same_file(path, source) for source in (*data, *inputs)):
-        raise InputError(
-            f"{printable(str(path))} is an input of this experiment. Choose another name."
-        )
+    refuse_input(path, experiment, inputs)
     check_writable(path)
 
 
@@ -37,10 +31,13 @@ def check_export(path: Path, experiment: Experiment, inputs: Sequence[Path] = ()
 
         require_matplotlib()
     check_target(path, experiment, inputs)
+    if path.suffix.lower() == ".toml":
+        toml_of(experiment, path)
 
 
 def export(result: Result, path: Path, table: str = "curves", charts: Sequence[str] = ()) -> None:
     check_export(path, result.experiment)
+    refuse_piped_input(path, result)
     suffix = path.suffix.lower()
     if suffix == ".csv":
         write_csv(records(result, table), path)

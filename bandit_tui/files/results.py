@@ -28,7 +28,18 @@ def to_json(result: Result) -> bytes:
     }
     if result.failures:
         document["failures"] = [asdict(f.identity) | {"error": f.error} for f in result.failures]
-    return orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+    return orjson.dumps(
+        _in_utf8(document), option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
+    )
+
+
+def _in_utf8(value: Any) -> Any:
+    """A file's name may hold bytes that JSON cannot."""
+    if isinstance(value, dict):
+        return {key: _in_utf8(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [*map(_in_utf8, value)]
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def _entry(item: AgentResult) -> dict[str, Any]:

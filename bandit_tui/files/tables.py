@@ -48,7 +48,7 @@ def _summary(entry: AgentResult) -> Record:
 
 def write_csv(rows: Iterable[Record], path: Path) -> None:
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="")
+        text = io.TextIOWrapper(file, "utf-8", "replace", newline="")
         writer = csv.writer(text)
         for number, row in enumerate(rows):
             if number == 0:

@@ -1,0 +1,77 @@
+"""The files that an experiment or a result is made from, which no output may replace."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from bandit_tui.environments.data.sources import MOST_MEGABYTES, is_fleeting
+from bandit_tui.errors import InputError, printable
+from bandit_tui.files.atomic import same_file
+from bandit_tui.files.experiments import data_files, experiment_file, read_experiment, toml_of
+from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.result import Result
+from bandit_tui.text_files import exists, read_text
+
+
+def named_inputs(name: str | None) -> list[Path]:
+    """An experiment file and its data, even where options have replaced its environment."""
+    path = experiment_file(name) if name else None
+    return [path, *data_files(read_experiment(path))] if path else []
+
+
+def refuse_input(path: Path, experiment: Experiment, inputs: Sequence[Path]) -> None:
+    data = data_files(experiment)
+    # The data file's path leads nowhere if the folder has changed since it was read.
+    lost = [file for file in data if not exists(file)]
+    if _is_namesake(path, lost) or any(same_file(path, source) for source in (*data, *inputs)):
+        raise _an_input(path)
+
+
+def refuse_input_of_saved(path: Path, result: Result, saved_in: Path) -> None:
+    """A saved result knows neither the folder that it was run in, nor its experiment file."""
+    if not (exists(path) and path.is_file()):
+        return
+    data = data_files(result.experiment)
+    beside = [saved_in.parent / file for file in data]
+    refuse_input(path, result.experiment, [saved_in, *beside])
+    if (_is_namesake(path, data) and not _is_export(path)) or _holds_data_of(path, result):
+        raise _an_input(path)
+    if path.suffix.lower() == ".toml" and path.read_bytes() != toml_of(result.experiment, path):
+        raise InputError(
+            f"{printable(str(path))} may be the experiment that this result came from. Choose "
+            "another name, or delete it first."
+        )
+
+
+def refuse_piped_input(path: Path, result: Result) -> None:
+    """Data that came through a pipe has no name to go by."""
+    if any(map(is_fleeting, data_files(result.experiment))) and _holds_data_of(path, result):
+        raise _an_input(path)
+
+
+def _an_input(path: Path) -> InputError:
+    return InputError(
+        f"{printable(str(path))} is an input of this experiment. Choose another name."
+    )
+
+
+def _is_namesake(path: Path, files: Sequence[Path]) -> bool:
+    names = {path.name, Path(os.path.realpath(path)).name} if exists(path) else set()
+    return any(file.name in names for file in files)
+
+
+def _is_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(18) == b"agent,environment,"
+
+
+def _holds_data_of(path: Path, result: Result) -> bool:
+    """Under whatever name."""
+    digests = {entry.identity.data_digest for entry in result.results} - {""}
+    if not digests or path.suffix.lower() != ".csv":
+        return False
+    try:
+        return hashlib.sha256(read_text(path, MOST_MEGABYTES).encode()).hexdigest() in digests
+    except InputError:  # What cannot be read as text was not read as this data.
+        return False
