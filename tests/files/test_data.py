@@ -131,7 +131,7 @@ def test_keywords_and_spreadsheet_habits(text, keywords, means):
         ("x,y\n1,0\n2,1\n3,1\n1,0\n", "", "table=True"),
         ("sold,shown\n10,200\n30,190\n", "", "successes="),
         ("name,score\nA,0.1\nB,0.3\n", "", "chance="),
-        ("1,2\n3,4\n", "", "Columns of numbers: 1, 2"),
+        ("1,2\n3,4\n", "", "Columns of numbers: 1 and 2"),
         ("arm,reward,successes,trials\nA,1,1,2\nB,0,1,3\n", "", "Say what"),
         ("a,b\nA,1\nB,0\n", "reward=b", 'arm="a", reward="b"'),
         ("arm,click\nA,1\nB,0\n", "reward=clik", "Did you mean 'click'"),

@@ -88,7 +88,7 @@ def test_a_question_comes_with_a_whole_spec_for_each_answer(name, keywords, answ
         ("first_line_bad.txt", "line 1: '#DIV/0!'"),
         ("web_page.csv", "it is a web page"),
         ("double_colon.dat", 'separator="::"'),
-        ("wide.csv", "Columns of numbers: Shown, Taps."),
+        ("wide.csv", "Columns of numbers: Shown and Taps."),
     ],
 )
 def test_refusals_name_the_cause(name, says):

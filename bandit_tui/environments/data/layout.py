@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
+from bandit_tui.core.wording import listed
 from bandit_tui.environments.data.cells import any_number, is_missing, number
 from bandit_tui.environments.data.keywords import OPEN, USUAL_TITLES, Question, items
 from bandit_tui.environments.data.labels import is_total
@@ -250,15 +251,10 @@ def _look_like_arms(sheet: Sheet, columns: Mapping[int, list[float]]) -> bool:
 
 
 def _inventory(sheet: Sheet, survey: Survey) -> str:
-    kinds = {
-        "numbers": [*survey.numbers],
-        "text": [at for at in survey.cells if at not in survey.numbers],
-    }
-    return " ".join(
-        f"Columns of {kind}: {printable(', '.join(map(sheet.title, columns)), 400)}."
-        for kind, columns in kinds.items()
-        if columns
-    )
+    numbers = [printable(sheet.title(at), 30) for at in survey.numbers]
+    texts = [printable(sheet.title(at), 30) for at in survey.cells if at not in survey.numbers]
+    kinds = ("numbers", numbers, 30), ("text", texts, 6)
+    return " ".join(f"Columns of {kind}: {listed(x, most)}." for kind, x, most in kinds if x)
 
 
 def _what_it_holds(

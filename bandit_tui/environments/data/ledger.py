@@ -31,6 +31,11 @@ class LeftOut:
     lines: list[int]
     """The first LINES_KEPT."""
 
+    @property
+    def kind(self) -> str:
+        """The reason, to stand alone."""
+        return re.sub("^(with a|with|of) ", "", self.reason)
+
     def __str__(self) -> str:
         """`3 rows with no arm (lines 4–5 and 9)`"""
         starts = [line for line in self.lines if line - 1 not in self.lines[:50]][:5]

@@ -223,8 +223,9 @@ class Editor(InApp, Horizontal):
     def action_data(self) -> None:
         from bandit_tui.ui.setup.data_dialog import choose_data
 
-        def use(environment: str, title: str, note: str) -> None:
-            setup = self.setup.changed(environment=environment)
+        def use(environment: str, title: str, note: str, steps: int) -> None:
+            scored = min(self.setup.experiment.score_from, steps)
+            setup = self.setup.changed(environment=environment, steps=steps, score_from=scored)
             self.apply(setup.changed(title=title, note=note), fresh=True)
 
         choose_data(self.app, self.setup.experiment.steps, use)

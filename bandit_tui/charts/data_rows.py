@@ -1,0 +1,77 @@
+"""The first rows of a data file, each with what became of it."""
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from bandit_tui.charts.layout import fit
+from bandit_tui.charts.look import Look
+from bandit_tui.environments.data.arms import ArmData
+from bandit_tui.environments.data.layout import NEEDS
+from bandit_tui.environments.data.sheet import Sheet, has_number
+from bandit_tui.errors import printable
+
+MOST_ROWS, WIDEST_CELL, GAP = 200, 24, 2
+
+
+def roles_of(data: ArmData) -> dict[int, str]:
+    """What each column that is used holds."""
+    layout = data.layout
+    if layout.shape == "table":
+        return dict.fromkeys(layout.values, "arm")
+    names = {} if layout.names is None else {layout.names: "arm"}
+    return names | dict(zip(layout.values, NEEDS[layout.shape], strict=True))
+
+
+def row_lines(sheet: Sheet, data: ArmData | None, width: int, look: Look) -> list[Text]:
+    """Without `data`, the file is not understood yet, and only its cells are shown."""
+    rows = dict([*sheet.top.items()][:MOST_ROWS])
+    roles = roles_of(data) if data else {}
+    fates = {n: f"out: {part.kind}" for part in data.left_out for n in part.lines} if data else {}
+    fates = {line: fates.get(line, "") for line in rows} | {sheet.header_line: "names"}
+    margin, note = len(str(max(rows))), max(map(len, fates.values()))
+    room = width - margin - note - 2 * GAP
+    body = [row for line, row in rows.items() if line >= sheet.start]
+    sizes = _column_widths(body, sheet.width, roles, room)
+    muted = look.ink("muted")
+
+    def across(cells: dict[int, Text]) -> Text:
+        return Text(" " * GAP).join(fit(cells.get(at, ""), size) for at, size in sizes.items())
+
+    def line_of(number: str, fate: str, cells: Text) -> Text:
+        return Text.assemble((f"{number:>{margin}}  {fate:<{note}}  ", muted), fit(cells, room))
+
+    heads = {
+        at: Text(roles[at], look.ink("accent")) if at in roles else Text(str(at + 1), muted)
+        for at in sizes
+    }
+    hidden = sheet.width - len(sizes)
+    lines = [line_of("", "", across(heads) + Text(f"  +{hidden:,}" if hidden else "", muted))]
+    for number, row in rows.items():
+        if number < sheet.start:
+            cells = Text(printable("  ".join(row), room), muted)
+        else:
+            style = "bold" if number == sheet.header_line else muted if fates[number] else ""
+            cells = across({
+                at: Text(printable(row[at]), style if at in roles or not data else muted)
+                for at in sizes if at < len(row)
+            })  # fmt: skip
+        lines.append(line_of(str(number), fates[number], cells))
+    return lines
+
+
+def _column_widths(
+    rows: list[list[str]], columns: int, roles: dict[int, str], room: int
+) -> dict[int, int]:
+    """Of as many columns as fit, those that are used first, and then those of numbers."""
+    sizes: dict[int, int] = {}
+    room -= len(f"+{columns:,}")
+    numeric = [
+        at for row in rows[1:3] for at, cell in enumerate(row[:columns]) if has_number([cell])
+    ]
+    for at in dict.fromkeys([*roles, 0, *numeric, *range(columns)]):
+        cells = [roles.get(at, str(at + 1)), *(row[at][:99] for row in rows if at < len(row))]
+        size = min(max(map(cell_len, cells)), WIDEST_CELL)
+        if (room := room - size - GAP) < 0 and sizes:
+            break
+        sizes[at] = size
+    return dict(sorted(sizes.items()))
