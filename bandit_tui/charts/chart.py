@@ -9,7 +9,7 @@ import numpy as np
 from bandit_tui.core.arrays import Array
 
 Scale: TypeAlias = Literal["linear", "log", "doubling"]
-Stroke: TypeAlias = Literal["line", "dashed", "marked", "bars"]
+LineStyle: TypeAlias = Literal["line", "dashed", "marked", "bars"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Series:
     """A place in the palette; None for a neutral reference."""
     margin: Array | None = None
     """Half the width of the 95% interval."""
-    stroke: Stroke = "line"
+    stroke: LineStyle = "line"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,8 @@ class Chart:
     x: Axis
     y: Axis
     series: tuple[Series, ...]
+    named: bool = False
+    """In a terminal, its curves are named at their ends where there is room."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,8 @@ from bandit_tui.testbed.study import Sweep, suits_study
 from bandit_tui.testbed.verdicts import margin_of_error
 
 MOST_CURVES = 16
+SETTLING = ("reward", "running_reward", "optimal_action")
+"""The curves that climb at first and then level off."""
 TITLES = {
     "reward": "Average reward",
     "optimal_action": "Optimal action",
@@ -57,7 +59,7 @@ def curve_chart(
     else:
         y = covering(TITLES[curve], heights + ([reference.y] if reference else []))
     x = Axis("step", 1, result.experiment.steps, whole=True)
-    return Chart(TITLES[curve], x, y, (*series, *([reference] if reference else [])))
+    return Chart(TITLES[curve], x, y, (*series, *([reference] if reference else [])), named=True)
 
 
 def _evenly_windowed(series: Series) -> Series:
@@ -110,7 +112,7 @@ def study_chart(result: Result, shown: Sequence[tuple[int, Sweep]], measure: str
     experiment = result.experiment
     scored = f"steps {experiment.score_from:,} to {experiment.steps:,}"
     title = f"{y.label} against {symbols}" if symbols else y.label
-    return Chart(title, x, replace(y, label=f"{y.label}, {scored}"), tuple(series))
+    return Chart(title, x, replace(y, label=f"{y.label}, {scored}"), tuple(series), named=True)
 
 
 def _parameter_axis(label: str, sweeps: list[Array]) -> Axis:

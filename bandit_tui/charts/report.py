@@ -7,12 +7,20 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from bandit_tui.charts.chart import Chart, Violins
-from bandit_tui.charts.curves import MOST_CURVES, curve_chart, default_charts, leading, study_chart
+from bandit_tui.charts.curves import (
+    MOST_CURVES,
+    SETTLING,
+    curve_chart,
+    default_charts,
+    leading,
+    study_chart,
+)
 from bandit_tui.charts.figure import draw_figure
 from bandit_tui.charts.layout import boxed, fit, wrapped
 from bandit_tui.charts.look import Look
 from bandit_tui.charts.standings import ranked_table, study_table
 from bandit_tui.charts.terminal import bottom_border, chart_lines
+from bandit_tui.charts.thinning import fitted
 from bandit_tui.charts.violins import TITLE, first_problem, violin_rows
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
@@ -98,6 +106,7 @@ def _drawn(result: Result, name: str, width: int, look: Look) -> list[Text]:
     length = width - NAME_WIDTH - 3
     chart = describe(result, name, length)
     if isinstance(chart, Chart):
+        chart = fitted(chart, width) if name in SETTLING else chart
         return chart_lines(chart, width, CHART_HEIGHT, look)
     rows = violin_rows(chart, list(range(len(chart.names))), look).lines()
     lines = [fit(f" {n}", NAME_WIDTH) + " " + row for n, row in zip(chart.names, rows, strict=True)]

@@ -56,14 +56,15 @@ def _column(
     return Column(HEADINGS[name], cells, spare=spare)
 
 
-def _verdict(result: AgentResult, decimals: int, look: Look) -> Text:
+def _verdict(result: AgentResult, decimals: int, look: Look, brief: bool) -> Text:
     verdict, text = result.against_leader, Text()
     if verdict and verdict.verdict == LEADER:
         text.append(LEADER, look.ink("good"))
     elif verdict:
-        text.append(verdict.verdict)
+        text.append("too close" if brief and verdict.verdict == TOO_CLOSE else verdict.verdict)
     if result.outcome.beats_chance is False:
-        text.append(", no better than chance" if text else "no better than chance", look.ink("bad"))
+        chance = "chance level" if brief else "no better than chance"
+        text.append(f", {chance}" if text else chance, look.ink("bad"))
     elif verdict and verdict.verdict in (WORSE, TOO_CLOSE):
         margin = verdict.high - verdict.difference
         close = verdict.difference < 2 * margin  # Rounding must not seem to contradict the words.
@@ -76,12 +77,17 @@ def _verdict(result: AgentResult, decimals: int, look: Look) -> Text:
 def ranked_table(
     names: Sequence[Text], results: Sequence[AgentResult], runs: int, width: int, look: Look
 ) -> list[Text]:
-    """As much as fits: the margins go before any figure does."""
+    """As much as fits. Regret, which ranks them, always keeps its margin."""
     measures = {m: [r.summary.get(m, BLANK) for r in results] for m in _SPARE}
     decimals = _decimals(measures["total_regret"])
-    verdicts = [_verdict(result, decimals, look) for result in results]
     versus = "regret against the leader" if width >= 90 else "against leader"
-    for with_margins in (_SPARE, ("mean_reward", "total_regret"), ("mean_reward",), ()):
+    for with_margins, brief in (
+        (_SPARE, False),
+        (("mean_reward", "total_regret"), False),
+        (("total_regret",), False),
+        (("total_regret",), True),
+    ):
+        verdicts = [_verdict(result, decimals, look, brief) for result in results]
         columns = [
             Column("agent", names, right=False),
             *(

@@ -5,6 +5,8 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from rich.style import Style
@@ -16,6 +18,7 @@ from bandit_tui.core.arrays import Array
 _PLOTEXT_MARKERS = {"braille": "braille", "blocks": "hd"}
 _MARK = re.compile(r"\S")
 DASH = 2
+QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 _one_figure = threading.Lock()  # plotext has a single figure.
 
 
@@ -37,8 +40,9 @@ def warm_up() -> None:
     importlib.import_module("plotext")
 
 
-def draw_strokes(grid: Grid, strokes: Sequence[Stroke], glyphs: Glyphs) -> None:
-    """A character has one colour, so curves that run together take turns, as dashes."""
+def draw_strokes(grid: Grid, strokes: Sequence[Stroke], glyphs: Glyphs, shared: Style) -> None:
+    """A character has one colour. Curves on the very same dots take turns to give it; where they
+    are merely close, that would look like one curve that oscillates, so it is `shared`."""
     layers: dict[tuple[Style, bool, str], list[Stroke]] = {}
     for stroke in strokes:
         marker = _PLOTEXT_MARKERS.get(glyphs, stroke.ascii_marker)
@@ -50,7 +54,20 @@ def draw_strokes(grid: Grid, strokes: Sequence[Stroke], glyphs: Glyphs) -> None:
                 for mark in _MARK.finditer(line):
                     rivals.setdefault((row, mark.start()), []).append((mark[0], style))
         for (row, column), marks in rivals.items():
-            grid.write(row, column, *marks[-1 - column // DASH % len(marks)])
+            chars, styles = zip(*marks, strict=True)
+            if glyphs == "ascii" or len(set(chars)) == 1:
+                grid.write(row, column, *marks[column // DASH % len(marks)])
+            else:
+                grid.write(
+                    row, column, _overlaid(chars), shared if len(set(styles)) > 1 else styles[0]
+                )
+
+
+def _overlaid(chars: Sequence[str]) -> str:
+    """With the dots of all of them, so that no curve has a gap."""
+    if all(char in QUADRANTS for char in chars):
+        return QUADRANTS[reduce(or_, map(QUADRANTS.index, chars))]
+    return chr(reduce(or_, map(ord, chars)))
 
 
 def _traced(strokes: Sequence[Stroke], grid: Grid, marker: str) -> list[str]:

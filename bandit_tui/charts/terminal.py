@@ -10,6 +10,7 @@ from bandit_tui.charts.chart import Axis, Chart, Series
 from bandit_tui.charts.grid import Grid
 from bandit_tui.charts.layout import boxed, top_border
 from bandit_tui.charts.look import Look
+from bandit_tui.charts.names import Line, name_curves, name_reference
 from bandit_tui.charts.strokes import Stroke, draw_strokes
 from bandit_tui.charts.thinning import spikes, thinned
 from bandit_tui.charts.ticks import rows_for, ticks_along
@@ -100,23 +101,34 @@ def _columns(axis: Axis, x: Array | float, width: int) -> Array:
     return np.asarray(0.5 + axis.share(x) * (width - 1))
 
 
+def _entering(x: Array, y: Array) -> tuple[Array, Array]:
+    """A curve that starts under the chart comes in through its floor, and does not run along it."""
+    if (first := int(np.argmax(y >= 0))) == 0:
+        return x, y
+    crossing = np.interp(0, y[first - 1 : first + 1], x[first - 1 : first + 1])
+    return np.append(crossing, x[first:]), np.append(0, y[first:])
+
+
 class _Painter:
     def __init__(self, chart: Chart, grid: Grid, y: Axis, look: Look) -> None:
         self.chart, self.grid, self.y, self.look = chart, grid, y, look
         self.strokes: list[Stroke] = []
         self.shaded: list[tuple[int, int, Style]] = []
-        self.references: list[tuple[str, Array, Array]] = []
+        self.references: list[Line] = []
+        self.curves: list[Line] = []
         self.marks: list[tuple[float, float, str, Style]] = []
 
     def paint(self, band: int | None) -> None:
         for series in self.chart.series:
             self._add(series, banded=band is not None and series.colour == band)
         grid = self.grid
-        draw_strokes(grid, self.strokes, self.look.glyphs)
+        draw_strokes(grid, self.strokes, self.look.glyphs, self.look.ink("muted"))
         for x, y, mark, style in self.marks:
             grid.write(self._row(y), int(x), mark, style)
         for reference in self.references:
-            self._name(*reference)
+            name_reference(grid, reference)
+        if self.chart.named and self.look.palette != "none":  # There, colour ties name to curve.
+            name_curves(grid, self.curves)
         for row, column, style in self.shaded:
             grid.shade(row, column, style)
 
@@ -142,6 +154,7 @@ class _Painter:
             return
         if series.stroke == "marked":
             self.strokes.append(Stroke(x, y, style, "."))
+            self.curves.append(Line(look.words(series.label), x, y, style))
             self._uprights(x, low, high, style, "|")
             self.marks += [(*at, marker, style) for at in zip(x, y, strict=True) if len(x) <= 40]
             return
@@ -156,7 +169,11 @@ class _Painter:
             return
         if banded:
             self._band(series.colour, x, low, high)
+        if y.max() < 0:
+            return
+        x, y = _entering(x, y)
         self.strokes.append(Stroke(x, y, style, marker))
+        self.curves.append(Line(look.words(series.label), x, y, style))
         if look.lettered and series.colour is not None:
             spots = np.arange(x[-1] - 3 * (series.colour % 6), x[0], -20)
             self.marks += [(at, np.interp(at, x, y), marker, look.ink("accent")) for at in spots]
@@ -179,18 +196,8 @@ class _Painter:
                 Stroke(spots[seen], heights[seen], style, ".", joined=False, behind=True)
             )
             if series.colour is None and series.label:
-                self.references.append((series.label, spots[seen], heights[seen]))
-
-    def _name(self, label: str, x: Array, y: Array) -> None:
-        """Writes a reference line's name where it is next to that line, and to no curve."""
-        grid, style, text = self.grid, self.look.curve(None), f" {self.look.words(label)} "
-        for side in (-1, 1):
-            for end, height in zip(x[::-1].astype(int), y[::-1], strict=True):
-                row, start = self._row(height), end - len(text) + 1
-                beside = set(grid.styles[row][max(start, 0) : end + 1]) - {None}
-                if beside == {style} and grid.is_blank(row + side, start, len(text)):
-                    grid.write(row + side, start, text, style)
-                    return
+                name = self.look.words(series.label)
+                self.references.append(Line(name, spots[seen], heights[seen], style))
 
     def _band(self, colour: int | None, x: Array, low: Array, high: Array) -> None:
         """A wash as strong as the share of each character that it covers; or else dotted edges."""

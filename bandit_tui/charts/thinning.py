@@ -1,12 +1,16 @@
 """Thins a curve to what a terminal can show, without averaging away its spikes."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from bandit_tui.charts.chart import Series
+from bandit_tui.charts.chart import Chart, Series, covering
 from bandit_tui.core.arrays import Array
 
 NEIGHBOURS = 4
 MOST_SPIKES = 8
+OPENING = 0.025
+"""The share of a learning curve whose climb may be left under the chart."""
 
 
 def spikes(series: Series, height: float) -> Array:
@@ -28,8 +32,26 @@ def spikes(series: Series, height: float) -> Array:
 def thinned(columns: Array, rows: list[Array], keep: Array) -> list[Array]:
     """The mean of the points in each character's column. Points to `keep` stay as they are."""
     starts = np.diff(np.floor(columns), prepend=-np.inf) > 0
-    for at in (*keep, 0, len(columns) - 1):
+    for at in (*keep, 0):
         starts[at : at + 2] = True
     edges = np.flatnonzero(starts)
     counts = np.diff(edges, append=len(columns))
-    return [np.add.reduceat(values, edges) / counts for values in (columns, *rows)]
+    means = [np.add.reduceat(values, edges) / counts for values in (columns, *rows)]
+    means[0][-1] = columns[-1]
+    return means
+
+
+def fitted(chart: Chart, columns: int) -> Chart:
+    """Learning curves, with a vertical axis that spends few rows on anything but their differences.
+
+    It covers them as they are drawn in so many columns, from after their first climb.
+    """
+    seen = []
+    for series in (s for s in chart.series if len(s.x)):
+        if len(spikes(series, chart.y.high - chart.y.low)):  # The first steps are the story.
+            return chart
+        x, y = thinned(chart.x.share(series.x) * columns, [series.y], np.zeros(0, np.intp))
+        seen += [y[x >= OPENING * x[-1]], y.max(keepdims=True)]
+    axis = covering(chart.y.label, seen, chart.y.percent)
+    axis = replace(axis, low=0, high=min(axis.high, 1)) if axis.percent else axis
+    return replace(chart, y=axis) if seen else chart

@@ -10,7 +10,7 @@ from bandit_tui.notation.values import fraction
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowScale:
     """A vertical axis laid on rows of text, so that every tick is at the middle of its row."""
 
     low: float
@@ -39,7 +39,7 @@ def tick_label(value: float, step: float, axis: Axis) -> str:
     return fixed(value, decimals).replace(",", "") if abs(value) > step / 2 else "0"
 
 
-def rows_for(axis: Axis, height: int) -> Rows:
+def rows_for(axis: Axis, height: int) -> RowScale:
     """The finest scale on which the axis fits, with two ticks or more."""
     span = axis.high - axis.low
     layouts = []
@@ -54,7 +54,7 @@ def rows_for(axis: Axis, height: int) -> Rows:
             for at in range(first, first + height)
             if at % rows_per_tick == 0 and not (axis.percent and at * row > 1 + 1e-9)
         }
-        rows = Rows((first - 0.5) * row, (first + height - 0.5) * row, labels)
+        rows = RowScale((first - 0.5) * row, (first + height - 0.5) * row, labels)
         # Long labels, as 2.5 gives, are worth a little height.
         awkward = f"{step:e}".startswith("2.5") and not axis.percent
         layouts.append((len(labels) < 2, row * (1.08 if awkward else 1), rows))

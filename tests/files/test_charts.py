@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.curves import curve_chart
 from bandit_tui.charts.look import CURVE_COLOURS, Look, to_ascii
+from bandit_tui.charts.report import results_table
 from bandit_tui.charts.terminal import chart_lines, plot
-from bandit_tui.charts.thinning import spikes
+from bandit_tui.charts.thinning import fitted, spikes
 from bandit_tui.charts.ticks import rows_for, ticks_along
 from bandit_tui.errors import printable
 from bandit_tui.files.experiments import presets
@@ -112,3 +113,38 @@ def test_figures_do_not_go_through_latex():
         result.figure().savefig("own.png")
         assert matplotlib.rcParams["text.usetex"]
     assert Path("figure.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_figure_2_2_reads_in_half_of_80_by_24():
+    drawn = plot(fitted(preset_chart("fig2.2", "reward"), 80), 40, 12, Look())
+    shown = "\n".join(line.plain for line in drawn.framed(Look()))
+    assert all(name in shown for name in ("best possible 1.5", "ε=0.1", "ε=0.01", " greedy"))
+    middle = [row[16] for row in drawn.grid.styles]
+    rows = [middle.index(Look().curve(colour)) for colour in (2, 1, 0)]
+    assert rows == sorted(set(rows))
+
+
+@pytest.mark.parametrize(("glyphs", "both"), [("braille", "⣉"), ("blocks", "█")])
+def test_close_curves_are_both_drawn_and_never_take_turns(glyphs, both):
+    x, look = np.arange(1.0, 50), Look(glyphs)
+    series = [Series("", x, np.full(49, 2 + gap), at) for at, gap in enumerate((-0.2, 0.2))]
+    drawn = plot(Chart("", Axis("", 1, 49), Axis("", 0, 4), tuple(series)), 60, 11, look)
+    assert set(zip(drawn.grid.chars[4][1:-1], drawn.grid.styles[4][1:-1], strict=True)) == {
+        (both, look.ink("muted"))
+    }
+
+
+def test_a_climb_that_is_left_under_the_chart_is_not_drawn_along_its_floor():
+    x = np.arange(1.0, 101)
+    chart = Chart("", Axis("", 1, 100), Axis("", 50, 100), (Series("", x, x, 0),))
+    grid = plot(chart, 60, 13, Look()).grid
+    assert all(grid.is_blank(row, 0, 20) for row in range(grid.height))
+
+
+@pytest.mark.parametrize("width", [58, 78, 80, 100])
+def test_the_ranking_column_keeps_its_interval_at_any_width(width):
+    agents = ["random", "gradient(alpha=0.4, baseline=False)", "epsilon_greedy(epsilon=0.1)"]
+    result = run([*agents, "epsilon_greedy(epsilon=0.11)"], runs=20, steps=200)
+    heading, *rows = (line.plain for line in results_table(result, width, Look()))
+    end = heading.index("regret") + len("regret")
+    assert all("±" in row[end - 6 : end] and len(row) <= width for row in rows)

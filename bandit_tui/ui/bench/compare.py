@@ -12,8 +12,9 @@ from textual.binding import BindingType
 from textual.timer import Timer
 
 from bandit_tui.charts.chart import Chart
-from bandit_tui.charts.curves import MOST_CURVES, curve_chart
+from bandit_tui.charts.curves import MOST_CURVES, SETTLING, curve_chart
 from bandit_tui.charts.standings import ranked_table, readout_table
+from bandit_tui.charts.thinning import fitted
 from bandit_tui.files.experiments import DEFAULT_PRESET, last_path, write_experiment
 from bandit_tui.files.preferences import make_folder
 from bandit_tui.testbed.experiment import Experiment
@@ -126,13 +127,14 @@ class ComparePage(Bench):
         shown = [(colours[at], result.results[at]) for at in order]
         band = next((colours[at] for at in order if view.band and families[at] == selected), None)
 
-        def describe(curve: str) -> Chart:
-            return view.framing(
-                curve_chart(result, curve, shown, view.log or view.is_zoomed), revealed
-            )
+        def describe(curve: str, columns: int) -> Chart:
+            detailed = view.log or view.is_zoomed
+            chart = curve_chart(result, curve, shown, detailed)
+            fits = curve in SETTLING and not detailed
+            return view.framing(fitted(chart, columns) if fits else chart, revealed)
 
         for panel, curve in zip(self.panels, view.charts, strict=True):
-            panel.show(partial(describe, curve), band)
+            panel.show(partial(describe, curve, self.app.size.width), band)
 
     def _show_table(self, result: Result, colours: list[int]) -> None:
         order, cursor, runs = result.ranking(), self.view.cursor, result.experiment.runs

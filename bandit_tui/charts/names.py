@@ -1,0 +1,77 @@
+"""Writes lines' names on a chart, where they fit beside the line and cover nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rich.cells import cell_len
+from rich.style import Style
+
+from bandit_tui.charts.grid import Grid
+from bandit_tui.core.arrays import Array
+
+MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Line:
+    """In characters from the bottom left corner."""
+
+    name: str
+    x: Array
+    y: Array
+    style: Style
+
+    def rows(self, grid: Grid, columns: range) -> Array:
+        heights = np.interp(np.array(columns) + 0.5, self.x, self.y)
+        rows: Array = grid.height - 1 - np.clip(heights, 0, grid.height - 0.01).astype(int)
+        return rows
+
+
+def name_reference(grid: Grid, line: Line) -> None:
+    """In the line itself, from the left, where no curve crosses it."""
+    text = f" {line.name} "
+    for start in range(int(line.x[0]) + 1, int(line.x[-1]) + 1 - len(text)):
+        rows = line.rows(grid, range(start, start + len(text)))
+        row = int(rows[len(rows) // 2])
+        if set(grid.styles[row][start : start + len(text)]) <= {None, line.style}:
+            grid.write(row, start, text, line.style)
+            return
+
+
+def name_curves(grid: Grid, lines: Sequence[Line]) -> None:
+    """Near their ends, from the top, each on the side that is further from the other curves."""
+    if len(lines) > MOST_NAMED:
+        return
+    ordered = sorted(lines, key=lambda line: -line.y[-1])
+    ends = [np.inf, *(line.y[-1] for line in ordered), -np.inf]
+    names = [line.name for line in ordered]
+    for place, (line, name) in enumerate(zip(ordered, _brief(names, grid.width), strict=True)):
+        above, below = ends[place] - ends[place + 1], ends[place + 1] - ends[place + 2]
+        if cell_len(name) == len(name):
+            _beside(grid, line, name, (-1, 1) if above >= below else (1, -1))
+
+
+def _brief(names: list[str], width: int) -> list[str]:
+    """On a narrow chart, without a first word that several share: ε=0.1 for ε-greedy ε=0.1."""
+    if max(map(len, names), default=0) <= width // 3:
+        return names
+    firsts = Counter(name.split(" ")[0] for name in names)
+    brief = [name.split(" ", 1)[-1] if firsts[name.split(" ")[0]] > 1 else name for name in names]
+    return brief if len(set(brief)) == len(set(names)) else names
+
+
+def _beside(grid: Grid, line: Line, name: str, sides: tuple[int, int]) -> None:
+    last = int(line.x[-1]) + 1
+    for end in range(last, max(last - grid.width // 3, int(line.x[0]) + len(name)), -1):
+        start = end - len(name)
+        rows = line.rows(grid, range(start, end))
+        for side in sides:
+            row = int(rows.min() if side < 0 else rows.max()) + side
+            touches = np.count_nonzero(rows == row - side) >= min(3, len(name))
+            if touches and grid.is_blank(
+                row, start - 1, min(len(name) + 2, grid.width - start + 1)
+            ):
+                grid.write(row, start, name, line.style)
+                return
