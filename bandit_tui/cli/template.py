@@ -1,11 +1,11 @@
 """`bandit-tui new`: a working agent to start from."""
 
 import keyword
-import shlex
 from pathlib import Path
 from string import Template
 
 from bandit_tui.agents.catalog import AGENTS
+from bandit_tui.core.wording import shell_line
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.experiments import PRESETS
 from bandit_tui.notation.syntax import normal_name
@@ -27,11 +27,11 @@ def write_agent(path: Path) -> str:
     template = Template((PRESETS / "agent.py.txt").read_text("utf-8"))
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(template.substitute(name=name, title=title, file=shlex.quote(path.name)))
+            file.write(template.substitute(name=name, title=title, file=shell_line([path.name])))
     except FileExistsError as error:
         raise InputError(
             f"{printable(str(path))} exists and was left alone. Use another name."
         ) from error
     except OSError as error:
         raise InputError(f"Cannot write {printable(str(path))}: {error.strerror}.") from error
-    return shlex.join(["bandit-tui", "--plugin", str(path), "-a", name, "-a", "epsilon_greedy"])
+    return shell_line(["bandit-tui", "--plugin", str(path), "-a", name, "-a", "epsilon_greedy"])

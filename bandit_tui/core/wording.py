@@ -1,6 +1,9 @@
 """Numbers as people read them."""
 
 import math
+import re
+import shlex
+import sys
 from collections.abc import Iterable
 
 
@@ -52,3 +55,16 @@ def listed(items: Iterable[object], most: int = 6) -> str:
 
 def counted(count: float, noun: str) -> str:
     return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """A command to paste. Double quotes mean the same to every shell; cmd.exe keeps single ones."""
+
+    def quoted(word: str) -> str:
+        if re.fullmatch(r"[\w./=:-]+", word):
+            return word
+        if sys.platform == "win32" or not re.search(r'["$`\\!]', word):
+            return '"' + word.replace('"', '""') + '"'
+        return shlex.quote(word)
+
+    return " ".join(map(quoted, words))

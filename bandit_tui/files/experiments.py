@@ -3,7 +3,6 @@
 import functools
 import os
 import re
-import shlex
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from bandit_tui.core.wording import shell_line
 from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.environments.data.sources import data_path, is_fleeting
@@ -130,4 +130,4 @@ def command_line(experiment: Experiment, plugins: Sequence[Path] = ()) -> str:
         *(("--chart", chart) for chart in experiment.charts),
         *([("--measure", experiment.measure)] if experiment.measure != Experiment.measure else []),
     ]
-    return shlex.join([*words, *(str(word) for option in options for word in option)])
+    return shell_line([*words, *(str(word) for option in options for word in option)])

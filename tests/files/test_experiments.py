@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bandit_tui import InputError
+from bandit_tui.core.wording import shell_line
 from bandit_tui.files.experiments import find_experiment, presets, write_experiment
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
@@ -126,3 +128,15 @@ def test_any_file_gives_a_plan_or_a_clear_error(lines):
         assert Plan(read("\n".join(lines))).entries
     except InputError as error:
         assert str(error).isprintable()
+
+
+def test_a_command_is_quoted_as_every_shell_reads_it(monkeypatch):
+    assert shell_line(["run", "-a", "ucb(c=2)"]) == 'run -a "ucb(c=2)"'
+    assert shell_line(['data("$a.csv")']) == """'data("$a.csv")'"""
+    monkeypatch.setattr("sys.platform", "win32")
+    assert shell_line(['data("a b.csv")']) == '"data(""a b.csv"")"'
+
+
+@given(st.lists(st.text()))
+def test_a_quoted_command_reads_back_as_its_words(words):
+    assert shlex.split(shell_line(words)) == words
