@@ -1,4 +1,5 @@
 import math
+import threading
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from bandit_tui.cli.template import write_agent
 from bandit_tui.files.experiments import find_experiment
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.files.results import read_result
+from bandit_tui.testbed.plan import Plan
 from tests.app.driver import opened
 from tests.support import mean, one, run, same_numbers
 
@@ -300,4 +302,43 @@ async def test_a_window_that_is_too_small_says_so_and_loses_nothing():
         await driver.press("enter")
         await driver.until(
             lambda: "ε=0.3" in driver.text and "leader" in driver.text and has_curves(driver)
+        )
+
+
+async def test_no_key_waits_for_a_plan(monkeypatch):
+    gate, threads, plan = threading.Event(), set(), Plan.__init__
+
+    def slow(*arguments):
+        threads.add(threading.current_thread())
+        gate.wait(30)
+        plan(*arguments)
+
+    async with opened() as driver:
+        await driver.finished()
+        monkeypatch.setattr(Plan, "__init__", slow)
+        driver.post("right", "right", "y", "n", "S", "i", "c", "t")
+        await driver.until(lambda: "Total regret" in driver.text and "ε=0.3" in driver.text)
+        gate.set()
+        assert (await driver.finished()).results[3].agent == "epsilon_greedy(epsilon=0.3)"
+    assert threading.current_thread() not in threads
+
+
+async def test_a_refused_edit_takes_none_of_those_before_it_along():
+    async with opened() as driver:
+        editor = driver.page.editor
+        editor.action_step(1)
+        editor.apply(editor.setup.adding(3, "exp3"))
+        await driver.until("needs bounded rewards")
+        assert (await driver.finished()).experiment.agents[2:] == ("epsilon_greedy(epsilon=0.2)",)
+        await driver.press("u")
+        assert agents(driver)[2:] == ["epsilon_greedy(epsilon=0.1)"]
+
+
+async def test_copying_claims_no_more_than_the_app_knows(monkeypatch):
+    monkeypatch.setenv("TMUX", "yes")
+    async with opened(changes={"steps": 10}) as driver:
+        await driver.finished()
+        await driver.press("e", *"command", "enter")
+        await driver.until(
+            lambda: "was asked to copy" in driver.text and "set-clipboard" in driver.text
         )

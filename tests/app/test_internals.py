@@ -1,0 +1,49 @@
+"""Textual's private names are used in one file, and are where that file expects them."""
+
+import ast
+import inspect
+import re
+from functools import cache
+from importlib import import_module
+
+from textual import constants
+from textual.app import App
+from textual.drivers import linux_driver
+from textual.screen import Screen
+
+from bandit_tui.ui.terminal import internals
+from tests.support import ROOT
+
+
+def test_textuals_private_names_have_not_moved():
+    assert list(inspect.signature(App._display).parameters) == ["self", "screen", "renderable"]
+    assert {"_driver", "_closed"} <= set(vars(App()))
+    assert "self._compositor = Compositor()" in inspect.getsource(Screen)
+    driver = inspect.getsource(linux_driver.LinuxDriver)
+    for use in ("WriterThread(self._file)", 'getincrementaldecoder("utf-8")()', "self._app."):
+        assert use in driver
+    assert "constants.DISABLE_KITTY_KEY" in driver and constants.DISABLE_KITTY_KEY
+    assert issubclass(internals.SturdyDriver, linux_driver.LinuxDriver)
+
+
+@cache
+def names_of(kind):
+    return set(re.findall(r"(?:def |self\.)(_[a-z]\w*)", inspect.getsource(kind)))
+
+
+def test_no_other_file_uses_or_shadows_one():
+    """A widget's own `_name` that happens to be Textual's would break it as surely."""
+    for path in (ROOT / "bandit_tui/ui").rglob("*.py"):
+        if path.name in ("internals.py", "__init__.py"):
+            continue
+        source = path.read_text("utf-8")
+        assert not re.search(r"from textual\S*\._|from textual.* import _", source), path
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
+                assert ast.unparse(node.value) in ("self", "cls"), f"{path}: {ast.unparse(node)}"
+        module = import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        for kind in vars(module).values():
+            if inspect.isclass(kind) and kind.__module__ == module.__name__:
+                bases = (base for base in kind.__mro__ if base.__module__.startswith("textual"))
+                theirs = set().union(*map(names_of, bases))
+                assert not (theirs and theirs & names_of(kind)), (kind, theirs & names_of(kind))
