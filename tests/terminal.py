@@ -49,8 +49,7 @@ class Terminal:
             self.ended = True
             return b""
         self.received += data
-        # pyte takes the kitty keyboard protocol's codes for text.
-        self._stream.feed(data.replace(b"\x1b[>25u", b"").replace(b"\x1b[<u", b""))
+        self._stream.feed(data.replace(b"\x1b[<u", b""))  # pyte would take this code for text.
         return data
 
     def watch(self, seconds):

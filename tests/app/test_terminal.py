@@ -2,15 +2,19 @@
 
 import re
 import signal
+import sqlite3
 import termios
+from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
 
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.files.store import Store
+from bandit_tui.ui.terminal import link
 from tests.commands.test_long_jobs import all_gone, helpers
-from tests.support import command, wait_until
+from tests.support import COMMAND, command, wait_until
 from tests.terminal import Terminal
 
 RIGHT, CTRL_C = "\x1b[C", "\x03"
@@ -152,3 +156,72 @@ def test_run_shows_progress_and_ctrl_c_exits_130():
         terminal.send(CTRL_C)
         assert terminal.status() == 130
         assert b"Traceback" not in terminal.received
+
+
+def shell():
+    terminal = Terminal("--norc", "-i", program="bash", env={"PS1": "ready> "})
+    terminal.expect("ready>")
+    return terminal
+
+
+def test_with_stderr_in_a_log_it_draws_and_ctrl_z_gives_the_shell_back():
+    with shell() as terminal:
+        terminal.send(f"sh -c '{COMMAND} --runs 50 2>log; echo ended $?'\r")
+        terminal.expect("leader")
+        terminal.send(RIGHT)
+        terminal.expect("ε=0.2")
+        terminal.send("\x1a")
+        terminal.expect("Stopped")
+        assert b"\x1b[?1049l" in terminal.received
+        terminal.screen.reset()
+        terminal.send("fg\r")
+        terminal.expect(lambda text: "ε=0.2" in text and "Testbed" in text and "q quit" in text)
+        terminal.send(RIGHT)
+        terminal.expect("ε=0.3")
+        terminal.send("q")
+        terminal.expect("ended 0")
+    assert Path("log").read_text() == ""
+
+
+def test_ctrl_z_without_a_shell_to_come_back_from_does_not_hang():
+    with Terminal("--runs", "50") as terminal:
+        terminal.expect("Agents")
+        terminal.send("\x1a")
+        terminal.expect(lambda _: terminal.received.count(b"\x1b[?1049h") == 2)
+        terminal.send(RIGHT)
+        terminal.expect("ε=0.2")
+        # The terminal is left to translate keypads and other alphabets.
+        assert not re.search(rb"\x1b\[>\d+u", terminal.received)
+
+
+def test_answers_that_come_after_a_long_stall_do_not_reach_the_shell():
+    with Terminal("--runs", "50", size=(120, 40)) as terminal:
+        terminal.expect("Testbed")
+        terminal.expect(lambda _: terminal.received.count(b"\x1b[6n") > 1)
+        answers = []
+        terminal.screen.write_process_input = answers.append
+        terminal.send("tmg")
+        terminal.expect(lambda _: answers)
+        terminal.send("q")
+        terminal.watch(link.PATIENCE_SECONDS + 0.2)
+        assert not terminal.ended
+        terminal.screen.write_process_input = terminal.send
+        terminal.send("".join(answers))
+        assert terminal.status() == 0
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_locked_store_delays_nothing_and_loses_nothing_unannounced(released):
+    Store().save_quiz("all", 1, 10)
+    with closing(sqlite3.connect(Store().path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with Terminal("play", "--seed", "1", size=(200, 24)) as terminal:
+            terminal.expect("Pull 1 of 30")
+            terminal.send("123")
+            terminal.expect(lambda text: "Pull 4 of 30" in text and "locked" in text)
+            if released:
+                other.execute("ROLLBACK")
+            terminal.send("q")
+            assert terminal.status() == 0
+            assert bool(re.search(b"Not saved: .*1 2 3", terminal.received)) != released
+    assert [game.arms for game in Store().games()] == [[0, 1, 2]] * released

@@ -1,9 +1,11 @@
 """An app that behaves well in any terminal: signals, slow links, bursts of keys and plain ASCII."""
 
 import asyncio
+import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from rich.segment import Segment
@@ -20,6 +22,7 @@ from bandit_tui.ui.terminal.typeahead import Typeahead
 from bandit_tui.ui.work import DaemonThreads
 
 INTERRUPTED = 130
+LONGEST_STALL_SECONDS = 30
 PROMPTS = (events.Key, events.Paste, events.MouseEvent, events.Resize)
 
 
@@ -35,6 +38,7 @@ class Host(Internals):
         self._no_colour = NoColor()
         self.typeahead = Typeahead(self, self._deliver)
         self._link: Link | None = None
+        self._leaving = False
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Textual's choice for NO_COLOR turns the terminal's default colours into black on black.
@@ -62,6 +66,8 @@ class Host(Internals):
                 self._link.answered()
         elif isinstance(event, events.Key) and event.key == "ctrl+c":
             self.leave(INTERRUPTED)
+        elif isinstance(event, events.Key) and event.key == "ctrl+z":
+            self.run_worker(self._stop_job(), group="suspend", exclusive=True)
         elif isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             if isinstance(event, events.Paste):  # Control codes would go back to the terminal.
                 event.text = printable(event.text, len(event.text)).strip()
@@ -77,14 +83,28 @@ class Host(Internals):
                 return
         await super().on_event(event)
 
+    async def _stop_job(self) -> None:
+        """As the terminal would: the whole job, and only if a shell is there to resume it."""
+        if self._link and sys.platform != "win32":
+            await self._link.drain(LONGEST_STALL_SECONDS)
+            with self.suspend():
+                textuals = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+                os.killpg(0, signal.SIGTSTP)
+                signal.signal(signal.SIGTSTP, textuals)
+            self._link.draining = False
+            self.screen.refresh()
+
     def leave(self, status: int = 0) -> None:
+        """Asked twice, or by a signal other than an interruption, it hardly waits for the link."""
+        patient = status in (0, INTERRUPTED) and not (self._leaving and status)
+        self._leaving = True
+
         async def close() -> None:
             if status:  # Keys that were typed before the interruption still count.
-                await asyncio.wait(
-                    [asyncio.ensure_future(self.typeahead.waiting.join())], timeout=0.3
-                )
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.typeahead.waiting.join(), 0.3)
             if self._link:
-                await self._link.close()
+                await self._link.drain(LONGEST_STALL_SECONDS if patient else 1)
             self.exit(return_code=status)
 
         self.call_later(lambda: self.run_worker(close()))

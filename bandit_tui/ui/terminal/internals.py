@@ -7,10 +7,15 @@ from encodings import utf_8
 from typing import IO, Any, Protocol, cast
 
 from rich.console import RenderableType
+from textual import constants
 from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
 from textual.strip import Strip
+
+# Under the kitty protocol, keypads and other alphabets send keys that no binding names. Without it
+# the terminal translates them, as it does for the shell.
+cast(Any, constants).DISABLE_KITTY_KEY = True
 
 
 class Wire(Protocol):
@@ -82,11 +87,12 @@ if sys.platform != "win32":
 
         written = 0
 
-        def start_application_mode(self) -> None:
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options)
+            # Textual draws on stderr, which may have been sent to a log.
+            self._file = cast(Any, _Output(cast(IO[str], sys.__stdout__)))
             # The driver looks this name up in its module, and offers no other way in.
             cast(Any, linux_driver).getincrementaldecoder = lambda encoding: _Decoder
-            self._file = cast(Any, _Output(cast(IO[str], self._file)))
-            super().start_application_mode()  # type: ignore[no-untyped-call]
 
         def write(self, data: str) -> None:
             self.written += len(data.encode(errors="replace"))

@@ -20,6 +20,7 @@ WHERE_IS_THE_CURSOR = "\x1b[6n"
 ASK_EVERY = 1000
 MOST_UNANSWERED = 3000
 PATIENCE_SECONDS = 3.0
+SILENCE_SECONDS = 1.5
 BYTES_A_SECOND = 28_000
 ANSWERING_SECONDS = 0.25
 """For so long after a key, frames count as answers to it."""
@@ -30,7 +31,9 @@ class Link:
         self._app, self._wire = app, wire
         self._questions: deque[int] = deque()
         self._counted = self._asked_at = self._arrived = 0
-        self._answers = self._closing = False
+        self._answers = self.draining = False
+        self._owed, self._answered_when = 0, 0.0
+        """Answers still to come, those that are no longer waited for included."""
         self._asked_when = self._budget_spent_until = 0.0
         self._answering_until = time.monotonic() + 1
         self._hold: ExitStack | None = None
@@ -46,15 +49,20 @@ class Link:
             self._budget_spent_until = now + (written - self._counted) / BYTES_A_SECOND
         self._counted = written
         # A terminal that has never answered is asked once, and never waited for.
-        may_ask = (self._answers or not self._questions) and not self._closing
+        may_ask = (self._answers or not self._questions) and not self.draining
         if may_ask and written - self._asked_at >= ASK_EVERY:
-            self._wire.write(WHERE_IS_THE_CURSOR)
+            self._ask()
             self._asked_at, self._asked_when = written, now
             self._questions.append(written)
         self._reconsider()
 
+    def _ask(self) -> None:
+        self._wire.write(WHERE_IS_THE_CURSOR)
+        self._owed += 1
+
     def answered(self) -> None:
-        self._answers = True
+        self._answers, self._answered_when = True, time.monotonic()
+        self._owed = max(0, self._owed - 1)
         if self._questions:
             self._arrived = self._questions.popleft()
         self._reconsider()
@@ -64,11 +72,15 @@ class Link:
         self._answering_until, self._budget_spent_until = time.monotonic() + ANSWERING_SECONDS, 0
         self._reconsider()
 
-    async def close(self) -> None:
+    async def drain(self, patience: float) -> None:
         """Waits for the last answers, which would otherwise be typed into the user's shell."""
-        self._closing = True
-        for _ in range(200 if self._answers else 20):
-            if not self._questions:
+        self.draining, began = True, time.monotonic()
+        if self._owed and self._answers:
+            self._ask()  # Silence after an answer then shows that the rest were lost, not late.
+        while self._owed and (now := time.monotonic()) < began + (
+            patience if self._answers else 0.2
+        ):
+            if began < self._answered_when < now - SILENCE_SECONDS:
                 break
             await asyncio.sleep(0.01)
         self._reconsider()
@@ -78,12 +90,12 @@ class Link:
         if self._answers and self._asked_at - self._arrived > MOST_UNANSWERED:
             if now < self._asked_when + PATIENCE_SECONDS:
                 until = max(until, self._asked_when + PATIENCE_SECONDS)
-            else:  # The answer was lost.
+            else:  # The answer may have been lost.
                 self._questions.clear()
                 self._arrived = self._asked_at
         if self._alarm:
             self._alarm.cancel()
-        if until > now and not self._closing:
+        if until > now and not self.draining:
             self._alarm = asyncio.get_running_loop().call_later(until - now, self._reconsider)
             if not self._hold:
                 self._hold = ExitStack()
