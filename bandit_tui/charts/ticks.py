@@ -40,7 +40,10 @@ def tick_label(value: float, step: float, axis: Axis) -> str:
 
 
 def rows_for(axis: Axis, height: int) -> RowScale:
-    """The finest scale on which the axis fits, with two ticks or more."""
+    """The finest scale on which the axis fits, with two ticks or more.
+
+    An axis that ends by 1 may be of probabilities, so it gets no tick beyond that.
+    """
     span = axis.high - axis.low
     layouts = []
     for rows_per_tick in range(min(1 + (height > 5), height), min(max(height, 2), 7)):
@@ -52,7 +55,7 @@ def rows_for(axis: Axis, height: int) -> RowScale:
         labels = {
             at - first: tick_label(at * row, step, axis)
             for at in range(first, first + height)
-            if at % rows_per_tick == 0 and not (axis.percent and at * row > 1 + 1e-9)
+            if at % rows_per_tick == 0 and not (axis.high <= 1 < at * row - 1e-9)
         }
         rows = RowScale((first - 0.5) * row, (first + height - 0.5) * row, labels)
         # Long labels, as 2.5 gives, are worth a little height.

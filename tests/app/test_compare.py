@@ -26,8 +26,8 @@ async def test_it_opens_whole_at_80_by_24_and_unfolds_to_a_verdict():
     async with opened() as driver:
         await driver.until(lambda: 0 < driver.page.revealed < 1000 and "step " in driver.text)
         assert "leader" not in driver.text
-        await driver.until("leader")
-        await driver.until(lambda: has_curves(driver))
+        assert "leader" in await driver.still()
+        assert has_curves(driver)
         wanted = (
             "Average reward",
             "Optimal action",

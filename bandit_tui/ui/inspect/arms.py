@@ -1,4 +1,4 @@
-"""Figure 2.1, with the agent's numbers beside each arm and its beliefs laid over it."""
+"""A row for each arm: the numbers that the agent weighed, and a picture of them."""
 
 from collections.abc import Sequence
 
@@ -7,18 +7,16 @@ from rich.text import Text
 from textual.geometry import Size
 
 from bandit_tui.charts.chart import Axis
-from bandit_tui.charts.layout import boxed, fit
+from bandit_tui.charts.layout import boxed, fit, side_by_side
 from bandit_tui.charts.terminal import bottom_border
-from bandit_tui.charts.violins import reward_axis, violin_rows, violins
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import decimals_for, fixed, format_number
 from bandit_tui.errors import printable
 from bandit_tui.testbed.trace import Moment, Trace
 from bandit_tui.ui.inspect.moment import MomentView, named
+from bandit_tui.ui.inspect.pictures import picture, rows_for_each, value_axis
 from bandit_tui.ui.widgets.canvas import ScrollingCanvas
 
-FARTHEST = 1.5
-"""From the middle of the axis, in its lengths."""
 FRAME_ROWS = 3
 """The border and the heading."""
 LEAST_FOR_PICTURES, COLUMN_WIDTH = 40, 7
@@ -33,19 +31,13 @@ class ArmsView(MomentView, ScrollingCanvas):
             self.refresh(layout=True)
         self.set_rows(FRAME_ROWS + len(moment.values))
         self.call_after_refresh(self.reveal, moment.arm, FRAME_ROWS)
-        axis = self._axis or reward_axis(trace.problem, moment.values)
-        # It grows to take in the true values, and any estimates that are not far out.
-        near = np.zeros(0) if moment.estimates is None else moment.estimates
-        wanted = np.append(moment.values, near[np.abs(axis.share(near) - 0.5) < FARTHEST])
-        margin = (axis.high - axis.low) / 10
-        low = wanted.min() - margin if wanted.min() < axis.low else axis.low
-        high = wanted.max() + margin if wanted.max() > axis.high else axis.high
-        self._axis = Axis(axis.label, low, high)
+        self._axis = value_axis(trace, moment, self._axis)
         super().show(trace, moment)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        arms = self.trace.problem.task.arms if self.trace else 10
-        return FRAME_ROWS + min(arms, max(10, viewport.height // 3))
+        room = max(10, viewport.height // 3)
+        rows = len(self.moment.values) * rows_for_each(self.moment, room) if self.moment else 10
+        return FRAME_ROWS + min(rows, room)
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
         trace, moment, axis, look = self.trace, self.moment, self._axis, self.look
@@ -54,22 +46,22 @@ class ArmsView(MomentView, ScrollingCanvas):
         arms = list(range(len(moment.values))[self.scroll_offset.y :][: height - FRAME_ROWS])
         if not arms:
             return []
-        figures = self._figures(trace, moment, arms, width)
-        left = figures[0].cell_len + 2
+        heading, *figures = self._figures(trace, moment, arms, width)
+        left, tall = heading.cell_len + 2, rows_for_each(moment, height - FRAME_ROWS)
         length = max(width - left - 2, 2)
-        pictures = self._pictures(trace, moment, arms, axis, length)
-        lines = [
-            Text.assemble(row, " ", picture) for row, picture in zip(figures, pictures, strict=True)
-        ]
+        drawn = picture(trace, moment, arms, axis, (length, tall), look)
+        spaced = [line for row in figures for line in (*[Text()] * (tall - 1), row)]
+        pictures = [Text(drawn.key, look.ink("muted")), *drawn.grid.lines()]
+        lines = side_by_side([[heading, *spaced], pictures], [left - 1, length])
         context = f", in context {moment.context + 1}" if trace.problem.task.contexts > 1 else ""
         box = boxed(lines, width, height, look, f"Before step {moment.t:,}{context}")
-        return [*box[:-1], bottom_border(axis, left, length, width, look)]
+        return [*box[:-1], bottom_border(drawn.axis, left, length, width, look)]
 
     def _figures(self, trace: Trace, moment: Moment, arms: list[int], width: int) -> list[Text]:
         """A heading, and a row an arm."""
         look = self.look
         fitting = max(1, (width - LEAST_FOR_PICTURES) // (COLUMN_WIDTH + 1))
-        numbers = [*list(moment.numbers.items())[:fitting], ("true", moment.values)]
+        numbers = [*list(moment.numbers.items())[-fitting:], ("true", moment.values)]
         columns = [["arm", *named(trace, arms, 14)]]
         columns += [[printable(name, 12), *_cells(name, values[arms])] for name, values in numbers]
         widths = [1 + max(Text(cell).cell_len for cell in column) for column in columns]
@@ -90,19 +82,6 @@ class ArmsView(MomentView, ScrollingCanvas):
                 look.highlight(line)
             lines.append(line)
         return lines
-
-    def _pictures(
-        self, trace: Trace, moment: Moment, arms: list[int], axis: Axis, length: int
-    ) -> list[Text]:
-        """A key, and a row an arm."""
-        key, estimates, reach = "┃ true", None, None
-        if moment.estimates is not None:
-            key, estimates = f"{key}  ● estimate", moment.estimates[arms]
-        if moment.reach is not None:
-            key, reach = f"{key}  ├┤ doubt", (moment.reach[0][arms], moment.reach[1][arms])
-        shapes = violins(trace.problem, moment.values[arms], arms, axis, length)
-        rows = violin_rows(shapes, arms, self.look, estimates, reach)
-        return [Text(key, self.look.ink("muted")), *rows.lines()]
 
 
 def _cells(name: str, column: Array) -> list[str]:

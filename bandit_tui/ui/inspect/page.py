@@ -43,8 +43,9 @@ class InspectPage(Page):
     tab = "inspect"
     about = (
         "One run of one agent. Each arm's row has the numbers that the agent weighed before the "
-        "step, then what the arm pays (shaded), its true value (┃), the agent's estimate (●) and "
-        "its doubt (├┤: an upper bound, or 95% of a posterior)."
+        "step, its true value (┃), and what decides the choice: Thompson's draw (◆) from each "
+        "posterior, UCB's bound (◆) above each estimate (●), or the chance of each arm. The "
+        "dotted line is the highest. Shading shows what an arm pays."
     )
 
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -1,0 +1,124 @@
+"""A picture beside each arm of what decides the choice: a draw, a bound or a probability."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rich.style import Style
+
+from bandit_tui.charts.chart import Axis
+from bandit_tui.charts.grid import Grid
+from bandit_tui.charts.look import Look
+from bandit_tui.charts.violins import reward_axis, violin_rows, violins
+from bandit_tui.core.arrays import Array
+from bandit_tui.testbed.trace import Moment, Trace
+
+SCORES = {"sample": "draw", "bound": "bound", "index": "index", "quantile": "quantile"}
+"""The numbers of which an agent pulls the highest, and their names in the key."""
+FARTHEST = 2
+"""From the middle of the axis, in its lengths. What lies further out does not stretch it."""
+HEIGHTS, WIDTHS = " ▁▂▃▄▅▆▇█", " ▏▎▍▌▋▊▉█"
+
+
+@dataclass(frozen=True)
+class Picture:
+    key: str
+    axis: Axis
+    grid: Grid
+
+
+def _score(moment: Moment) -> tuple[str, Array | None]:
+    name = next((name for name in SCORES if name in moment.numbers), "")
+    return SCORES.get(name, ""), moment.numbers.get(name)
+
+
+def _beliefs(moment: Moment) -> tuple[Array, Array] | None:
+    return getattr(moment, "beliefs", None)
+
+
+def value_axis(trace: Trace, moment: Moment, before: Axis | None) -> Axis:
+    """It only grows from step to step, so that the marks move and the scale does not."""
+    task, values = trace.problem.task, moment.values
+    axis = before or reward_axis(trace.problem, values)
+    if not before and _beliefs(moment) and not task.two_valued:  # No rewards are drawn.
+        room = float(np.ptp(values)) / 4 or (axis.high - axis.low) / 4
+        axis = Axis("", values.min() - room, values.max() + room)
+    marks = [m for m in (moment.estimates, _score(moment)[1]) if m is not None]
+    wanted = np.concatenate([values, *(m[np.abs(axis.share(m) - 0.5) < FARTHEST] for m in marks)])
+    margin = (axis.high - axis.low) / 10
+    low = wanted.min() - margin if wanted.min() < axis.low else axis.low
+    high = wanted.max() + margin if wanted.max() > axis.high else axis.high
+    return Axis("value", low, high)
+
+
+def rows_for_each(moment: Moment, room: int) -> int:
+    """Posteriors are drawn taller where there are few."""
+    return max(1, min(3, room // len(moment.values))) if _beliefs(moment) else 1
+
+
+def picture(
+    trace: Trace, moment: Moment, arms: list[int], axis: Axis, size: tuple[int, int], look: Look
+) -> Picture:
+    """`size` is that of one arm's part."""
+    (length, tall), (name, scores) = size, _score(moment)
+    if "π" in moment.numbers and "epsilon" not in trace.spec.values:  # Whose estimates say more.
+        return _probabilities(moment.numbers["π"][arms], arms, length, look)
+    if beliefs := _beliefs(moment):
+        key, grid = "▂▅▂ posterior  ┃ true", _posteriors(beliefs, arms, axis, size, look)
+        _mark(grid, axis, moment.values[arms], "┃", look.ink("text"))
+    else:
+        key, estimates, reach = "┃ true", None, None
+        if moment.estimates is not None:
+            key, estimates = f"{key}  ● estimate", moment.estimates[arms]
+        if moment.reach is not None:
+            key += "" if name else "  ├┤ doubt"
+            reach = moment.reach[0][arms], moment.reach[1][arms]
+        shapes = violins(trace.problem, moment.values[arms], arms, axis, length)
+        grid = violin_rows(shapes, arms, look, estimates, reach)
+    if scores is None:
+        return Picture(key, axis, grid)
+    highest = _column(axis, float(np.nanmax(scores, initial=-np.inf)), length)
+    for row in (row for row in range(len(arms) * tall) if grid.is_blank(row, highest)):
+        grid.write(row, highest, "┊", (grid.styles[row][highest] or Style()) + look.ink("muted"))
+    _mark(grid, axis, scores[arms], "◆", look.ink("text") + Style(bold=True))
+    return Picture(f"{key}  ◆ {name}", axis, grid)
+
+
+def _column(axis: Axis, value: float, length: int) -> int:
+    return int(np.clip(np.nan_to_num(axis.share(value)), 0, 1) * (length - 1) + 0.5)
+
+
+def _mark(grid: Grid, axis: Axis, values: Array, mark: str, style: Style) -> None:
+    """On each arm's lowest row; as an arrow if it is off the axis."""
+    tall = grid.height // len(values)
+    for place, value in enumerate(values):
+        if not np.isnan(value):
+            row, at = (place + 1) * tall - 1, _column(axis, value, grid.width)
+            behind = Style(bgcolor=under.bgcolor) if (under := grid.styles[row][at]) else Style()
+            shown = "◂" if value < axis.low else "▸" if value > axis.high else mark
+            grid.write(row, at, shown, behind + style)
+
+
+def _posteriors(
+    beliefs: tuple[Array, Array], arms: list[int], axis: Axis, size: tuple[int, int], look: Look
+) -> Grid:
+    """Each as tall as the others. A peak narrower than a character still fills one."""
+    (values, densities), (length, tall) = beliefs, size
+    grid, centres = Grid(length, len(arms) * tall), np.linspace(axis.low, axis.high, length)
+    for place, arm in enumerate(arms):
+        density = np.nan_to_num(densities[arm] / max(np.nanmax(densities[arm]), 1e-300))
+        heights = np.interp(centres, values, density)
+        if axis.low <= (mode := values[density.argmax()]) <= axis.high:
+            heights[_column(axis, mode, length)] = density.max()
+        eighths = np.round(heights * (8 * tall - 1)).astype(int)
+        for level in range(tall):
+            bar = "".join(HEIGHTS[part] for part in np.clip(eighths - 8 * level, 0, 8))
+            grid.write((place + 1) * tall - 1 - level, 0, bar, look.curve(arm))
+    return grid
+
+
+def _probabilities(chances: Array, arms: list[int], length: int, look: Look) -> Picture:
+    grid = Grid(length, len(arms))
+    for row, (arm, chance) in enumerate(zip(arms, np.nan_to_num(chances).clip(0, 1), strict=True)):
+        whole, part = divmod(round(chance * length * 8), 8)
+        grid.write(row, 0, "█" * whole + WIDTHS[part], look.curve(arm))
+    return Picture("the chance π of pulling it", Axis("π", 0, 1, percent=True), grid)
