@@ -66,7 +66,6 @@ def rows_for(axis: Axis, height: int) -> RowScale:
 
 def ticks_along(axis: Axis, width: int) -> list[tuple[float, str]]:
     """Values and labels for a horizontal axis this many characters long."""
-    most = max(1, width // 9)
     if axis.scale == "doubling":
         powers = range(math.ceil(math.log2(axis.low)), math.floor(math.log2(axis.high)) + 1)
         every = max(1, math.ceil(len(powers) / max(1, width // 6)))
@@ -81,9 +80,13 @@ def ticks_along(axis: Axis, width: int) -> list[tuple[float, str]]:
         ticks = []
     if len(ticks) > 1:
         return ticks
-    steps = round_steps(max((axis.high - axis.low) / most, axis.whole, 1e-300))
-    step = next(step for step in steps if step.is_integer() or not axis.whole)
-    multiples = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
+    for most in range(max(1, width // 9), max(2, width // 5)):  # One tick would give no scale.
+        steps = round_steps(max((axis.high - axis.low) / most, axis.whole, 1e-300))
+        step = next(step for step in steps if step.is_integer() or not axis.whole)
+        first, last = math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9)
+        if last > first:
+            break
+    multiples = range(first, last + 1)
     values = [at * step for at in multiples[: 2 * most + 1]]
     if axis.whole and axis.low == 1 and step > 2:
         values.insert(0, 1.0)

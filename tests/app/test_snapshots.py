@@ -33,3 +33,16 @@ async def test_dialog_snapshots(name, monkeypatch):
         driver.app.clear_notifications()
         await driver.press(*SCREENS[name])
         await driver.snapshot(name)
+
+
+@pytest.mark.parametrize(("name", "preset"), [("compare", "fig2.2"), ("study", "fig2.6")])
+async def test_bench_snapshots(name, preset):
+    async with opened(preset, changes={"runs": 2000 if name == "compare" else 100}) as driver:
+        await driver.snapshot(name)
+
+
+@pytest.mark.parametrize("agent", ["epsilon_greedy", "ucb", "gradient", "thompson"])
+async def test_inspect_snapshots(agent):
+    async with opened(changes={"agents": (agent,), "runs": 2, "steps": 50}) as driver:
+        await driver.press("i", "j", *"30", "enter")
+        await driver.snapshot(f"inspect-{agent}")

@@ -54,7 +54,13 @@ def test_ticks_are_round():
 
     assert labels(1, 1000, whole=True) == ["1", "200", "400", "600", "800", "1000"]
     assert labels(1, 10**6, "log") == ["1", "10", "100", "1000", "10k", "100k", "1000k"]
+    assert len(ticks_along(Axis("", -4.4, 4.4), 35)) > 1
     assert labels(0.12, 2.1, "doubling") == ["1/8", "1/4", "1/2", "1", "2"]
+
+
+def test_an_axis_of_probabilities_has_no_tick_past_1():
+    for height in range(2, 40):
+        assert max(map(float, rows_for(Axis("", 0, 1), height).labels.values())) <= 1
 
 
 def test_a_line_is_drawn_on_the_row_of_its_tick():

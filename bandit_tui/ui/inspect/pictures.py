@@ -93,7 +93,9 @@ def _mark(grid: Grid, axis: Axis, values: Array, mark: str, style: Style) -> Non
     for place, value in enumerate(values):
         if not np.isnan(value):
             row, at = (place + 1) * tall - 1, _column(axis, value, grid.width)
-            behind = Style(bgcolor=under.bgcolor) if (under := grid.styles[row][at]) else Style()
+            under = grid.styles[row][at] or Style()
+            filled = grid.chars[row][at] in HEIGHTS[5:]
+            behind = Style(bgcolor=under.color if filled else under.bgcolor)
             shown = "◂" if value < axis.low else "▸" if value > axis.high else mark
             grid.write(row, at, shown, behind + style)
 
@@ -110,9 +112,10 @@ def _posteriors(
         if axis.low <= (mode := values[density.argmax()]) <= axis.high:
             heights[_column(axis, mode, length)] = density.max()
         eighths = np.round(heights * (8 * tall - 1)).astype(int)
+        ink = Style(color=tint) if (tint := look.tint(arm, 0.6)) else look.curve(arm)
         for level in range(tall):
             bar = "".join(HEIGHTS[part] for part in np.clip(eighths - 8 * level, 0, 8))
-            grid.write((place + 1) * tall - 1 - level, 0, bar, look.curve(arm))
+            grid.write((place + 1) * tall - 1 - level, 0, bar, ink)
     return grid
 
 
