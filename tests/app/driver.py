@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import difflib
 import os
 import re
 import time
@@ -90,7 +91,9 @@ class Driver:
             screens.append(re.sub(" +$", "", await self.still(), flags=re.M).rstrip() + "\n")
         if os.environ.get("SNAPSHOTS") == "write":
             path.write_text("\n".join(screens), "utf-8")
-        assert "\n".join(screens) == path.read_text("utf-8"), "If that is meant: make snapshots"
+        kept, now = path.read_text("utf-8").splitlines(), "\n".join(screens).splitlines()
+        changes = "\n".join(difflib.unified_diff(kept, now, lineterm="", n=0))
+        assert not changes, f"If this is meant, run `make snapshots`:\n{changes}"
 
     async def until(self, wanted):
         """Waits for some text on the screen, or for a condition."""

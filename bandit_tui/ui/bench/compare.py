@@ -134,7 +134,7 @@ class ComparePage(Bench):
             return view.framing(fitted(chart, columns) if fits else chart, revealed)
 
         for panel, curve in zip(self.panels, view.charts, strict=True):
-            panel.show(partial(describe, curve, self.app.size.width), band)
+            panel.show(partial(describe, curve, self.app.size.width), band, self.computing)
 
     def _show_table(self, result: Result, colours: list[int]) -> None:
         order, cursor, runs = result.ranking(), self.view.cursor, result.experiment.runs

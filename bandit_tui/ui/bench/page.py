@@ -158,6 +158,10 @@ class Bench(Page):
 
     @property
     def under_way(self) -> bool:
+        return self.computing
+
+    @property
+    def computing(self) -> bool:
         return (
             self.progress is None
             or self.progress.share < 1
@@ -256,13 +260,7 @@ class Bench(Page):
     def action_export(self) -> None:
         from bandit_tui.ui.bench.exports import offer_exports
 
-        progress = self.progress
-        if (
-            progress
-            and progress.share == 1
-            and progress.result.results
-            and self.shown_setup is self._running_setup
-        ):
+        if (progress := self.progress) and progress.result.results and not self.computing:
             offer_exports(self.app, self.exported(progress.result))
         else:
             self.app.tell("There is no finished result to export yet.")

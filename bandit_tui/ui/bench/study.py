@@ -85,7 +85,7 @@ class StudyPage(Bench):
         visible = [item for item in coloured if not self.is_hidden(item[1].family)]
         shown = sorted(visible, key=lambda item: item[1].family != selected)[:MOST_CURVES]
         shown.sort(key=lambda item: item[0])
-        self.panel.show(lambda: study_chart(progress.result, shown, measure))
+        self.panel.show(lambda: study_chart(progress.result, shown, measure), None, self.computing)
         coloured.sort(key=lambda item: -item[1].merit(measure))
 
         def table(width: int, rows: slice) -> list[Text]:

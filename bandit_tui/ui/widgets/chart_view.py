@@ -17,7 +17,7 @@ from bandit_tui.charts.terminal import Plot, plot
 from bandit_tui.ui.widgets.canvas import Canvas
 
 STEADY_SHARE = 0.6
-"""The vertical axis stays as it is while the curves fit it and fill this much of it."""
+"""A provisional chart keeps the last vertical axis while its curves fit it and fill this much."""
 
 
 class ChartView(Canvas):
@@ -33,15 +33,21 @@ class ChartView(Canvas):
         super().__init__(id)
         self.plotted: Plot | None = None
         self._painter: Worker[None] | None = None
-        self._stale = False
+        self._stale = self._provisional = False
         self._describe: Callable[[], Chart] | None = None
         self._band: int | None = None
         self._status: Text | str = ""
         self._cursor: float | None = None
         self._asked_for: object = None
 
-    def show(self, describe: Callable[[], Chart] | None, band: int | None = None) -> None:
-        self._describe, self._band = describe, band
+    def show(
+        self,
+        describe: Callable[[], Chart] | None,
+        band: int | None = None,
+        provisional: bool = False,
+    ) -> None:
+        """`describe` is called in a thread."""
+        self._describe, self._band, self._provisional = describe, band, provisional
         if describe is None:
             self.plotted = None
             self.redraw()
@@ -79,7 +85,7 @@ class ChartView(Canvas):
 
     def _plot(self, describe: Callable[[], Chart], size: Size, look: Look) -> Plot | None:
         chart = describe()
-        if (last := self.plotted) and last.chart.title == chart.title:
+        if self._provisional and (last := self.plotted) and last.chart.title == chart.title:
             chart = replace(chart, y=_steadied(last.chart.y, chart.y))
         return plot(chart, *size, look, self._band)
 
