@@ -3,21 +3,27 @@
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.index import IndexAgent
 from bandit_tui.api import Result, compare, load
+from bandit_tui.environments.base import Environment
 from bandit_tui.environments.data.python import data
 from bandit_tui.errors import InputError
-from bandit_tui.notation.parameters import Number, Schedule, Switch, Whole
+from bandit_tui.notation.parameters import Number, Schedule, Switch, Text, Whole
+from bandit_tui.plugins.plain import PlainAgent, PlainEnvironment
 from bandit_tui.testbed.result import AgentResult
 from bandit_tui.version import __version__
 
 __all__ = [
     "Agent",
     "AgentResult",
+    "Environment",
     "IndexAgent",
     "InputError",
     "Number",
+    "PlainAgent",
+    "PlainEnvironment",
     "Result",
     "Schedule",
     "Switch",
+    "Text",
     "Whole",
     "__version__",
     "compare",

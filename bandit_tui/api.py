@@ -6,13 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bandit_tui.agents.base import Agent
-from bandit_tui.agents.plugins import catalog_with
-from bandit_tui.agents.referee import AgentError
 from bandit_tui.environments.data.python import data
-from bandit_tui.errors import InputError, unknown
+from bandit_tui.errors import InputError, PluginError, unknown
+from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed import result as numbers
-from bandit_tui.testbed.crew import LocalCrew
+from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import CHARTS, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import AgentResult
@@ -85,7 +83,7 @@ class Result(numbers.Result):
         failed = [f"{failure.identity.agent} failed: {failure.error}" for failure in self.failures]
         lines = [caption(self.experiment), *(line.plain.rstrip() for line in table)]
         read = dict.fromkeys(result.identity.data for result in self if result.identity.data)
-        return "\n".join([*lines, *read, *failed])
+        return "\n".join([*lines, *read, *self.remarks, *failed])
 
 
 def compare(
@@ -97,13 +95,13 @@ def compare(
     jobs: int | None = None,
     *,
     score_from: int = Experiment.score_from,
-    plugins: Sequence[str | os.PathLike[str] | type[Agent]] = (),
+    plugins: Sequence[str | os.PathLike[str] | type] = (),
 ) -> Result:
     """Runs agents on the same problems. Bad input raises `InputError`, a kind of `ValueError`.
 
     `environment` is a spec, or a DataFrame or dict of columns; `data` gives those keywords.
-    `jobs` is the number of cores, by default as many as help. `plugins` are files or classes that
-    add agents of your own.
+    `jobs` is the number of cores, by default as many as help. `plugins` are files, folders or
+    classes that add agents and environments of your own.
     """
     if not isinstance(plugins, list | tuple):
         raise InputError('plugins must be a list, such as ["my_agent.py"].')
@@ -112,9 +110,9 @@ def compare(
         environment = data(environment)
     sizes = {"runs": runs, "steps": steps, "seed": seed, "score_from": score_from}
     experiment = Experiment.from_mapping({"agents": agents, "environment": environment, **sizes})
-    found = Simulation(Plan(experiment, catalog), LocalCrew(jobs)).finish()
+    found = Simulation(Plan(experiment, catalog), LocalExecutor(jobs)).finish()
     if not found.results:
-        raise AgentError(found.failures[0].error)
+        raise PluginError(found.failures[0].error)
     result = Result(**vars(found))
     weakref.finalize(result, id, environment)  # A table lasts as long, for `figure("problem")`.
     return result

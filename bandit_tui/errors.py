@@ -14,6 +14,10 @@ class InputError(ValueError):
     """Bad input. The message is short, and names the cause and the fix."""
 
 
+class PluginError(InputError):
+    """A mistake in a user's code. It costs only the curves that need that code."""
+
+
 def printable(text: str, limit: int = 60) -> str:
     """A user's text made fit for one line of a terminal: no control codes, and not too long."""
     head = text[: limit + 1]

@@ -3,16 +3,17 @@
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from bandit_tui import compare
 from bandit_tui.agents.catalog import parse_agent
-from bandit_tui.agents.player import Player
 from bandit_tui.core.arrays import stepping
 from bandit_tui.core.draws import Draws
 from bandit_tui.environments.catalog import build_environment, parse_environment
+from bandit_tui.loop.player import Player
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("bandit-tui"))
@@ -40,15 +41,16 @@ def same_numbers(a, b):
 def after(spec, pulls, environment="gaussian(means=[0, 1, 2])", steps=1000, runs=1):
     """An agent at play, once every run has had these (arm, reward) pulls."""
     task = build_environment(parse_environment(environment)).task(steps)
-    player = Player([parse_agent(spec)], task, Draws(0), runs)
+    player = Player([parse_agent(spec)], replace(task, dtype=np.float64), Draws(0), runs)
     for t, (arm, reward) in enumerate(pulls, 1):
+        player.face(t)
         player.learn(t, np.full(runs, arm), np.full(runs, float(reward)))
     return player
 
 
 @stepping()
 def column(player, name, t):
-    player.face(t, None)
+    player.face(t)
     return player.agent.numbers(t)[name][:, 0].tolist()
 
 

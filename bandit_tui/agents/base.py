@@ -5,27 +5,48 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from bandit_tui.agents.batch import Batch, Stream
-from bandit_tui.agents.beta_sampler import sample_beta
-from bandit_tui.core.arrays import Arms, Array, running_sum
+from bandit_tui.core.arrays import Arms, Array, Precision
+from bandit_tui.core.batch import ARM, NORMAL, UNIFORM, Batch
+from bandit_tui.core.beta_sampler import sample_beta
 from bandit_tui.core.task import Task
-from bandit_tui.notation.parameters import Switch
-from bandit_tui.notation.spec import Component
+from bandit_tui.notation.parameters import Switch, Whole
+from bandit_tui.notation.spec import Component, provided
+
+LATENESS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
+
+
+class Lateness(Whole):
+    """A parameter that the loop obeys for the agent. A plug-in's own of that name is its own."""
 
 
 class Agent(Component):
-    """Plays many independent runs at once.
+    """Plays many independent runs at once, on arrays whose last axis is the run.
 
-    Write `start`, `choose` and `learn`. Keep what is learnt in NumPy arrays whose last axis is the
-    run: pausing, stepping back, contexts, cores and checkpoints then work by themselves.
+    Write `start`, `choose` and `learn`.
     """
 
     source: ClassVar[str] = ""
     """Where the algorithm is published."""
     side_by_side: ClassVar[tuple[str, ...]] = ()
     """Parameters that may arrive as one value a run, so that a sweep plays as one batch."""
+    pools_contexts: ClassVar[bool] = False
+    """It keeps contexts apart by itself, and needs no separate memory for each."""
 
     cue = Switch(True, "See the context, and keep a separate memory for each.")
+    batch = Lateness(
+        1,
+        "Learn only after every so many steps, as a site that updates nightly does.",
+        low=1,
+        ladder=LATENESS,
+        study="doubling(1, 128)",
+    )
+    delay = Lateness(
+        0, "The steps that a reward takes to arrive.", low=0, ladder=LATENESS, study="[0, 10, 100]"
+    )
+
+    _given: tuple[str, ...] = ("_batch", "task", "arms", "runs", "run", "at_pull")
+    at_pull: Any
+    """In `learn`: what `on_pull` returned for that pull."""
 
     def __init__(self, values: Mapping[str, Any], batch: Batch) -> None:
         super().__init__(values)
@@ -44,17 +65,51 @@ class Agent(Component):
         """The parameters that mean nothing on this task, and that forms leave out."""
         return ()
 
+    @classmethod
+    def assumes(cls, values: Mapping[str, Any], task: Task) -> str:
+        """What it takes for granted with these values on this task, such as its prior."""
+        return ""
+
+    @classmethod
+    def numbers_kept(cls, values: Mapping[str, Any], task: Task) -> int:
+        """About how many numbers the memory of one run holds."""
+        return 4 * task.arms * task.contexts
+
     def start(self) -> None:
         """Creates the memory."""
 
     def choose(self, t: int) -> Arms:
-        """Each run's arm, numbered from 0, at step `t`, numbered from 1. Changes no memory."""
+        """Each run's arm, numbered from 0, at step `t`, numbered from 1."""
         raise NotImplementedError("an agent needs a choose(self, t) method")
+
+    def on_pull(self, t: int, arm: Arms) -> Array | None:
+        """Hears of a pull at once, however late its reward. Returns what `learn` will need."""
+        return None
 
     def learn(self, t: int, arm: Arms, reward: Array) -> None:
         """Takes in each run's reward. The arm need not be the one that `choose` gave."""
 
+    # What it sees.
+
+    @provided
+    def context(self) -> Arms:
+        """Each run's context, numbered from 0."""
+        context = self._batch.seen.context
+        return np.zeros(self.runs, np.intp) if context is None else context
+
+    @provided
+    def features(self) -> Array:
+        """Shaped (features, runs). A context is a one-hot vector, and no context is (1)."""
+        features, contexts = self._batch.seen.features, self.task.contexts if self.cue else 1
+        if features is None:
+            features = np.arange(contexts)[:, None] == self.context
+        return features.astype(float)
+
     # Memory.
+
+    @provided
+    def precision(self) -> Precision:
+        return self._batch.dtype
 
     def per_arm(self, value: float | Array = 0.0) -> Array:
         """A new array shaped (arms, runs)."""
@@ -65,7 +120,7 @@ class Agent(Component):
         return np.full(self.runs, value, self._batch.dtype)
 
     def cells(self, arm: Arms) -> Arms:
-        """Flat indices of `[arm, self.run]`, which `take` and `put` follow several times faster."""
+        """Where `[arm, self.run]` lies in a flattened array, which is far faster to index."""
         return self._batch.cells(arm)
 
     # Chance. Each call gives fresh numbers, all from the experiment's seed.
@@ -76,22 +131,19 @@ class Agent(Component):
 
     def sample(self, weights: Array) -> Arms:
         """An arm drawn in proportion to its weight."""
-        edges = running_sum(weights)
-        if not (weights.min() >= 0 and 0 < edges[-1].min() <= edges[-1].max() < np.inf):
-            raise FloatingPointError("weights must be finite, not negative, and not all 0")
-        return self._batch.pick(edges)
+        return self._batch.sample(weights)
 
     def any_arm(self) -> Arms:
         """An arm drawn uniformly."""
-        return self._batch.draw(Stream.ARM)
+        return self._batch.draw(ARM)
 
     def uniform(self) -> Array:
         """One draw from [0, 1) a run."""
-        return self._batch.draw(Stream.UNIFORM)
+        return self._batch.draw(UNIFORM)
 
     def normal(self) -> Array:
         """Standard normal draws shaped (arms, runs)."""
-        return self._batch.draw(Stream.NORMAL)
+        return self._batch.draw(NORMAL)
 
     def beta(self, a: Array, b: Array) -> Array:
         """One draw from Beta(a, b) for each entry."""
@@ -101,6 +153,8 @@ class Agent(Component):
         """A NumPy generator for any other distribution, good for this step."""
         return np.random.Generator(self._batch.bits())
 
+    rng = provided(generator)
+
     # Explanation, all optional. Inspect and the coach ask with a batch of one run.
 
     def estimates(self) -> Array | None:
@@ -109,6 +163,10 @@ class Agent(Component):
 
     def reach(self, t: int) -> tuple[Array, Array] | None:
         """The low and high ends of its doubt about each arm, in reward units."""
+        return None
+
+    def belief_density(self, values: Array) -> Array | None:
+        """How likely it thinks each of these true values is for each arm: (arms, values)."""
         return None
 
     def numbers(self, t: int) -> dict[str, Array]:
@@ -124,5 +182,11 @@ class Agent(Component):
         return ""
 
 
-class Part:
-    """A piece of an agent with memory of its own, such as a posterior."""
+def own_noise(agent: Agent) -> Any:
+    """The noise of the task: one number, or a column with each arm's own."""
+    task = agent.task
+    return np.array(task.noises, agent.precision)[:, None] if task.noises else task.noise
+
+
+COMMON = ("cue", "batch", "delay")
+"""The parameters that every agent has."""

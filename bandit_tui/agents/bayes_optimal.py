@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from bandit_tui.agents.posterior import BetaBayesian, BetaPosterior
+from bandit_tui.agents.bayesian import BetaBayesian
+from bandit_tui.agents.posteriors import BetaPosterior
 from bandit_tui.core.arrays import Array, frozen, running_sum
 from bandit_tui.core.task import Task
 from bandit_tui.core.wording import format_number
 from bandit_tui.errors import InputError
+from bandit_tui.notation.values import Each
 
 MOST_STATES = 12_000_000
 MOST_LAYER_ENTRIES = 12_000_000
@@ -87,6 +89,10 @@ class BayesOptimal(BetaBayesian):
     def check(cls, values: Mapping[str, Any], task: Task) -> None:
         if not task.two_valued:
             raise InputError("It needs rewards that are wins and losses. Use bernoulli(arms=2).")
+        if isinstance(values["prior_wins"], Each) or isinstance(values["prior_losses"], Each):
+            raise InputError(
+                "It needs one prior for all arms. Give single numbers, or try gittins."
+            )
         slots = 2 * task.arms
         log_states = math.lgamma(task.steps + slots + 1) - math.lgamma(task.steps + 1)
         digits = (log_states - math.lgamma(slots + 1)) / math.log(10)

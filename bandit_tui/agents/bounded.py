@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from bandit_tui.agents.base import own_noise
 from bandit_tui.agents.ucb import Optimist
-from bandit_tui.core.arrays import Arms, Array, put
+from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.task import Task
 from bandit_tui.errors import InputError
 
@@ -57,17 +58,12 @@ class KLUCB(Optimist):
     name, title = "kl_ucb", "KL-UCB"
     source = "Garivier and Cappé 2011"
 
-    def bonus(self, t: int) -> Array:
+    def bound(self, t: int) -> Array:
         limit = math.log(t) / self.N
         if self.task.bounds is None:
-            gaussian: Array = self.task.noise * np.sqrt(2 * limit)
+            gaussian: Array = self.Q + own_noise(self) * np.sqrt(2 * limit)
             return gaussian
-        return self.scores(t) - self.Q
-
-    def scores(self, t: int) -> Array:
-        if self.task.bounds is None:
-            return super().scores(t)
-        bound = kl_upper_bound(to_unit(self.Q, self.task), math.log(t) / self.N)
+        bound = kl_upper_bound(to_unit(self.Q, self.task), limit)
         return np.where(self.N > 0, self.task.bounds[0] + span(self.task) * bound, np.inf)
 
 
@@ -87,14 +83,13 @@ class UCBTuned(Optimist):
 
     def learn(self, t: int, arm: Arms, reward: Array) -> None:
         super().learn(t, arm, reward)
-        cell = self.cells(arm)
-        put(self.squares, cell, self.squares.take(cell) + to_unit(reward, self.task) ** 2)
+        self.squares.ravel()[self.cells(arm)] += to_unit(reward, self.task) ** 2
 
-    def bonus(self, t: int) -> Array:
+    def bound(self, t: int) -> Array:
         variance = self.squares / self.N - to_unit(self.Q, self.task) ** 2
         limit = math.log(t) / self.N
         bonus: Array = np.sqrt(limit * np.clip(variance + np.sqrt(2 * limit), 0, 1 / 4))
-        return span(self.task) * bonus
+        return self.Q + span(self.task) * bonus
 
 
 class MOSS(Optimist):
@@ -103,8 +98,8 @@ class MOSS(Optimist):
     name, title = "moss", "MOSS"
     source = "Audibert and Bubeck 2009"
 
-    def bonus(self, t: int) -> Array:
-        scale = 2 * self.task.noise if self.task.bounds is None else span(self.task)
+    def bound(self, t: int) -> Array:
+        scale = 2 * own_noise(self) if self.task.bounds is None else span(self.task)
         share = self.task.steps / self.arms
         bonus: Array = scale * np.sqrt(np.maximum(np.log(share / self.N), 0) / self.N)
-        return bonus
+        return self.Q + bonus

@@ -1,7 +1,6 @@
 """The built-in agents, in the order in which lists show them."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.bayes_optimal import BayesOptimal
@@ -11,14 +10,13 @@ from bandit_tui.agents.forgetting import DiscountedThompson, DiscountedUCB, Slid
 from bandit_tui.agents.gittins import FiniteGittins, Gittins
 from bandit_tui.agents.gradient import Gradient
 from bandit_tui.agents.greedy import EpsilonGreedy, Greedy, Random
+from bandit_tui.agents.linear import LinearThompson, LinUCB
 from bandit_tui.agents.softmax import Exp3, Softmax
 from bandit_tui.agents.thompson import BayesUCB, Thompson
 from bandit_tui.agents.ucb import UCB
 from bandit_tui.notation.spec import Spec
 
-Catalog: TypeAlias = Mapping[str, type[Agent]]
-
-AGENTS: Catalog = {
+AGENTS: Mapping[str, type[Agent]] = {
     kind.name: kind
     for kind in (
         Random,
@@ -40,13 +38,11 @@ AGENTS: Catalog = {
         SlidingUCB,
         DiscountedUCB,
         DiscountedThompson,
+        LinUCB,
+        LinearThompson,
     )
 }
 
 
-def parse_agent(text: str, catalog: Catalog = AGENTS) -> Spec[Agent]:
+def parse_agent(text: str, catalog: Mapping[str, type[Agent]] = AGENTS) -> Spec[Agent]:
     return Spec.parse(text, catalog, "agent")
-
-
-def is_built_in(kind: type[Agent]) -> bool:
-    return AGENTS.get(kind.name) is kind

@@ -1,14 +1,64 @@
 """Agents that let old rewards go, for problems that change."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
 
+from bandit_tui.agents.action_values import ActionValues
+from bandit_tui.agents.base import Agent
 from bandit_tui.agents.thompson import Thompson
-from bandit_tui.agents.ucb import Optimist, confidence
-from bandit_tui.core.arrays import Arms, Array, put
+from bandit_tui.agents.ucb import Optimist, confidence, upper_bound
+from bandit_tui.core.arrays import Arms, Array, total
+from bandit_tui.core.task import Task
 from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number, Whole
+
+
+class Window(ActionValues):
+    """Sample averages over the last so many pulls."""
+
+    _given = ("_agent",)
+
+    def __init__(self, agent: Agent, length: int) -> None:
+        super().__init__(agent)
+        self._agent, self.length = agent, length
+        self.total, self.pulls = np.zeros(self.Q.shape), np.zeros(agent.runs, np.intp)
+        # One flat ring for all contexts, so that no step copies it. It grows as it fills.
+        self._row = agent.runs * (agent.task.contexts if agent.cue else 1)
+        self.past_cells, self.past_rewards = np.zeros(0, np.uint32), np.zeros(0, self.Q.dtype)
+
+    def learn(self, A: Arms, R: Array) -> None:
+        slot = self._next_slots()
+        self._count(self.past_cells[slot], self.past_rewards[slot], self.pulls >= self.length, -1)
+        self._count(A, R, slice(None), 1)
+        self.past_cells[slot], self.past_rewards[slot] = A, R
+        self.pulls += 1
+
+    def _next_slots(self) -> Arms:
+        agent, rows = self._agent, self.pulls % self.length
+        if (needed := int(rows.max()) + 1) * self._row > len(self.past_cells):
+            more = 0, min(2 * needed, self.length) * self._row - len(self.past_cells)
+            self.past_cells = np.pad(self.past_cells, more)
+            self.past_rewards = np.pad(self.past_rewards, more)
+        slots: Arms = rows * self._row + agent.context * agent.runs + agent.run
+        return slots
+
+    def _count(self, A: Arms, R: Array, runs: Array | slice, sign: int) -> None:
+        A, R, task = A[runs].astype(np.intp), R[runs], self._agent.task
+        Q, N, totals = self.Q.ravel(), self.N.ravel(), self.total.ravel()
+        loss, win = task.payouts
+        amount = loss < R if task.two_valued else R  # Counting wins keeps equal records tied.
+        N[A] = n = N[A] + sign
+        totals[A] = summed = (totals[A] + sign * amount) * (n > 0)
+        Q[A] = loss + (win - loss) * (summed / np.maximum(n, 1))
+
+    def update(self, before: Self, arm: int, reward: float) -> str:
+        q, n = self.Q[arm, 0], self.N[arm, 0]
+        return (
+            f"Q({arm + 1}) ← {format_number(q * n)} / {format_number(n)} = {format_number(q)}, "
+            f"its mean within the last {self.length} pulls."
+        )
 
 
 def _discount() -> Number:
@@ -23,19 +73,13 @@ def _discount() -> Number:
     )
 
 
-class ForgetfulUCB(Optimist):
-    """UCB on what is still remembered, with ln ΣN for ln t."""
-
-    c = confidence()
-
-    def bonus(self, t: int) -> Array:
-        # Exactly 1 after one pull: rounding must not take the logarithm below 0.
-        remembered = np.maximum(self.N.sum(0), 1)
-        bonus: Array = self.c * np.sqrt(np.log(remembered)) / np.sqrt(self.N)
-        return bonus
+def remembered(N: Array) -> Array:
+    """ΣN, which stands for t. Rounding must not take it below 1, nor its logarithm below 0."""
+    pulls: Array = np.maximum(total(N), 1)
+    return pulls
 
 
-class SlidingUCB(ForgetfulUCB):
+class SlidingUCB(Optimist):
     """UCB on the most recent pulls alone."""
 
     name, title = "sliding_ucb", "sliding UCB"
@@ -49,54 +93,34 @@ class SlidingUCB(ForgetfulUCB):
         high=10_000,
         study="doubling(25, 800)",
     )
+    c = confidence()
+
+    @classmethod
+    def numbers_kept(cls, values: Mapping[str, Any], task: Task) -> int:
+        longest = min(int(values["window"]), 3 * task.steps // task.contexts + 30)
+        return super().numbers_kept(values, task) + 2 * longest * task.contexts
 
     def start(self) -> None:
-        self.Q, self.N = self.per_arm(), self.per_arm()
-        self.total = np.zeros(self.Q.shape)
-        self.pulls = np.zeros(self.runs, np.intp)
-        ring = min(self.window, self.task.steps), self.runs
-        self.past_arms, self.past_rewards = np.zeros(ring, np.uint16), np.zeros(ring, self.Q.dtype)
+        self.values = Window(self, self.window)
 
-    def learn(self, t: int, arm: Arms, reward: Array) -> None:
-        slot = self.cells(self.pulls % len(self.past_arms))
-        leaving = self.cells(self.past_arms.take(slot))
-        self._count(leaving, self.past_rewards.take(slot), -1.0 * (self.pulls >= self.window))
-        self._count(self.cells(arm), reward, 1)
-        put(self.past_arms, slot, arm)
-        put(self.past_rewards, slot, reward)
-        self.pulls += 1
-
-    def _count(self, cell: Arms, reward: Array, weight: Array | int) -> None:
-        # Counting wins, not adding rewards, keeps equal records exactly tied.
-        loss, win = self.task.payouts
-        amount = reward > loss if self.task.two_valued else reward
-        n = self.N.take(cell) + weight
-        total = (self.total.take(cell) + weight * amount) * (n > 0)
-        put(self.N, cell, n)
-        put(self.total, cell, total)
-        put(self.Q, cell, loss + (win - loss) * (total / np.maximum(n, 1)))
-
-    def update(self, before: Self, t: int, arm: int, reward: float) -> str:
-        total = format_number(self.Q[arm, 0] * self.N[arm, 0])
-        return (
-            f"Q({arm + 1}) ← {total} / {format_number(self.N[arm, 0])} = "
-            f"{format_number(self.Q[arm, 0])}, "
-            f"its mean within the last {self.window} pulls."
-        )
+    def bound(self, t: int) -> Array:
+        return upper_bound(self.Q, self.N, remembered(self.N), self.c)
 
 
-class DiscountedUCB(ForgetfulUCB):
+class DiscountedUCB(Optimist):
     """UCB whose counts and sums fade at every pull."""
 
     name, title = "discounted_ucb", "discounted UCB"
     source = "Kocsis and Szepesvári 2006; Garivier and Moulines 2011"
 
     discount = _discount()
+    c = confidence()
+
+    def bound(self, t: int) -> Array:
+        return upper_bound(self.Q, self.N, remembered(self.N), self.c)
 
     def learn(self, t: int, arm: Arms, reward: Array) -> None:
-        self.N *= self.discount  # Discounting the sums as well leaves every mean as it is.
-        if self.keeps_totals:
-            self.total *= self.discount
+        self.values.fade(self.discount)
         super().learn(t, arm, reward)
 
 

@@ -1,13 +1,18 @@
 """Gittins indices: the best way to discount an endless future, and a finite-horizon cousin."""
 
 import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from bandit_tui.agents.base import own_noise
+from bandit_tui.agents.bayesian import Bayesian
 from bandit_tui.agents.gittins_tables import TABULATED_PULLS, beta_indices, normal_index
-from bandit_tui.agents.posterior import Bayesian, BetaPosterior
+from bandit_tui.agents.posteriors import BetaPosterior
 from bandit_tui.agents.ucb import Optimist
-from bandit_tui.core.arrays import Arms, Array, put
+from bandit_tui.core.arrays import Arms, Array, untried_first
 from bandit_tui.notation.parameters import Number
 
 
@@ -24,6 +29,18 @@ def beta_index(
     sd = np.sqrt(mean * (1 - mean) / (pulls + prior_pulls + 1))
     approximate: Array = mean + sd * normal_index(discount, prior_pulls, pulls)
     return np.where(pulls <= TABULATED_PULLS, index, np.minimum(approximate, 1))
+
+
+def by_prior(index: Callable[..., Array], prior: Sequence[Any], *record: Array) -> Array:
+    """Each prior has a table of its own, and arms may differ in theirs."""
+    if not any(map(np.ndim, prior)):
+        return index(*map(float, prior), *record)
+    priors, which = np.unique(np.broadcast_arrays(*prior), axis=1, return_inverse=True)
+    found = np.empty_like(record[0])
+    for number, shared in enumerate(priors.T.tolist()):
+        cells = which.ravel() == number
+        found[cells] = index(*shared, *(counts[cells] for counts in record))
+    return found
 
 
 class Gittins(Bayesian):
@@ -45,26 +62,26 @@ class Gittins(Bayesian):
 
     def start(self) -> None:
         super().start()
-        self.index = self.per_arm(self._index_at(np.zeros(1, np.intp)))
+        every_cell = np.arange(self.arms * self.runs)
+        self.index = self.per_arm(self._index_at(every_cell).reshape(self.arms, -1))
 
     def scores(self, t: int) -> Array:
         return self.index
 
     def learn(self, t: int, arm: Arms, reward: Array) -> None:
         super().learn(t, arm, reward)
-        cell = self.cells(arm)
-        put(self.index, cell, self._index_at(cell))
+        A = self.cells(arm)
+        self.index.ravel()[A] = self._index_at(A)  # Only the pulled arm's index can change.
 
-    def _index_at(self, cell: Arms) -> Array:
+    def _index_at(self, A: Arms) -> Array:
         belief = self.posterior
         if isinstance(belief, BetaPosterior):
-            record = belief.wins.take(cell), belief.losses.take(cell)
-            return belief.in_rewards(
-                beta_index(self.discount, self.prior_wins, self.prior_losses, *record)
-            )
-        lead = normal_index(self.discount, float(belief.prior_pulls), belief.N.take(cell))
-        index: Array = belief.mean.take(cell) + lead * belief.sd.take(cell)
-        return index
+            record = belief.wins.take(A), belief.losses.take(A)
+            index = by_prior(partial(beta_index, self.discount), belief.prior_at(A), *record)
+            return belief.in_rewards(index)
+        prior = [belief.at(belief.prior_pulls, A)]
+        lead = by_prior(partial(normal_index, self.discount), prior, belief.N.take(A))
+        return untried_first(belief.mean.take(A) + lead * belief.sd.take(A))
 
 
 class FiniteGittins(Optimist):
@@ -74,12 +91,12 @@ class FiniteGittins(Optimist):
     source = "Lattimore 2016, Regret analysis of the finite-horizon Gittins index strategy"
     score_name = "index"
 
-    def bonus(self, t: int) -> Array:
+    def bound(self, t: int) -> Array:
         left = self.task.steps - t + 1
         ratio = left / self.N
         beta = np.minimum(
             left / (4 * max(math.log(left), 1) ** 1.5),
             ratio / (4 * np.sqrt(np.maximum(np.log(ratio), 1))),
         )
-        bonus: Array = self.task.noise * np.sqrt(2 * np.log(np.maximum(beta, 1)) / self.N)
-        return bonus
+        bonus: Array = own_noise(self) * np.sqrt(2 * np.log(np.maximum(beta, 1)) / self.N)
+        return self.Q + bonus

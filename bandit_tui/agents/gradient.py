@@ -1,15 +1,24 @@
-"""The gradient bandit (section 2.8): H ← H + α (R − baseline) (pulled − π)."""
+"""The gradient bandit (section 2.8)."""
 
 from typing import Self
 
-import numpy as np
-
 from bandit_tui.agents.base import Agent
-from bandit_tui.core.arrays import ONE, Arms, Array, put, running_sum
+from bandit_tui.core.arrays import ONE, Arms, Array, exp_in_range, total
 from bandit_tui.core.wording import format_number, term
 from bandit_tui.notation.parameters import Schedule, Switch
 
-HUGE = 1e18
+
+def softmax(H: Array) -> Array:
+    """Equation 2.11."""
+    weights = exp_in_range(H)
+    weights /= total(weights)
+    return weights
+
+
+def ascend(H: Array, pi: Array, A: Arms, step: Array) -> None:
+    """Equation 2.12, where step = α (R − R̄). A indexes the pulled arms."""
+    H -= step * pi
+    H.ravel()[A] += step
 
 
 class Gradient(Agent):
@@ -31,51 +40,34 @@ class Gradient(Agent):
 
     def start(self) -> None:
         self.H = self.per_arm()
-        self.pulls = self.per_run()
-        self.mean_reward = self.per_run()
-        self._exponentiate()
+        self.pi = softmax(self.H)
+        self.n, self.mean_reward = self.per_run(), self.per_run()
 
     def choose(self, t: int) -> Arms:
-        return self._batch.pick(self.edges)
+        return self.sample(self.pi)
+
+    def on_pull(self, t: int, arm: Arms) -> Array:
+        return self.pi  # A late reward is judged by the π that chose its arm.
 
     def learn(self, t: int, arm: Arms, reward: Array) -> None:
         if self.baseline:  # It includes this reward, as in the book's figures.
-            self.pulls += ONE
-            self.mean_reward += (reward - self.mean_reward) / self.pulls
-        push = self.alpha(t) * (reward - self.mean_reward)
-        self.weights *= push / self.edges[-1]  # Now push × π.
-        self.H -= self.weights
-        cell = self.cells(arm)
-        put(self.H, cell, self.H.take(cell) + push)
-        self._exponentiate()
-
-    def _exponentiate(self) -> None:
-        """Keeps the soft-max as weights e^H and their running sums: π is their ratio."""
-        self.weights = np.exp(self.H)
-        self.edges = running_sum(self.weights)
-        # Preferences sum to 0, so they seldom need shifting to keep e^H in range.
-        total = self.edges[-1]
-        if total[total.argmax()] > HUGE or total[total.argmin()] < 1 / HUGE:
-            extreme = (total > HUGE) | (total < 1 / HUGE)
-            self.weights = np.exp(self.H - self.H.max(0) * extreme)
-            self.edges = running_sum(self.weights)
-
-    def policy(self) -> Array:
-        chances: Array = self.weights / self.edges[-1]
-        return chances
+            self.n += ONE
+            self.mean_reward += (reward - self.mean_reward) / self.n
+        ascend(self.H, self.at_pull, self.cells(arm), self.alpha(t) * (reward - self.mean_reward))
+        self.pi = softmax(self.H)
 
     def numbers(self, t: int) -> dict[str, Array]:
-        return {"H": self.H, "π": self.policy()}
+        return {"H": self.H, "π": self.pi}
 
     def why(self, t: int, arm: int) -> str:
-        return f"{drawn(self.policy(), arm)} Its preference H is {format_number(self.H[arm, 0])}."
+        return f"{drawn(self.pi, arm)} Its preference H is {format_number(self.H[arm, 0])}."
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
         advantage = f"({format_number(reward)} − {term(self.mean_reward[0])})"
         return (
             f"H({arm + 1}) ← {format_number(before.H[arm, 0])} + "
             f"{format_number(self.alpha(t))} × {advantage}"
-            f" × (1 − {format_number(before.policy()[arm, 0])}) = {format_number(self.H[arm, 0])}."
+            f" × (1 − {format_number(self.at_pull[arm, 0])}) = {format_number(self.H[arm, 0])}."
             " The other arms move the opposite way, each by its π."
         )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.agents.action_value import ActionValue
+from bandit_tui.agents.action_values import StepSizeAgent
 from bandit_tui.agents.base import Agent
 from bandit_tui.core.arrays import Arms, Array, either
 from bandit_tui.core.wording import format_number
@@ -22,15 +22,19 @@ class Random(Agent):
         return f"Explored: arm {arm + 1} was drawn from all {self.arms}, as at every step."
 
 
-class Greedy(ActionValue):
+class Greedy(StepSizeAgent):
     """Always pulls the arm with the highest estimate."""
 
     name = "greedy"
     source = "Sutton and Barto 2018, section 2.2"
     side_by_side = ("initial", "alpha")
 
+    def choose(self, t: int) -> Arms:
+        """Equation 2.2."""
+        return self.argmax(self.Q)
 
-class EpsilonGreedy(ActionValue):
+
+class EpsilonGreedy(StepSizeAgent):
     """Greedy, but with probability ε pulls any arm."""
 
     name, title = "epsilon_greedy", "ε-greedy"
@@ -48,6 +52,7 @@ class EpsilonGreedy(ActionValue):
     )
 
     def choose(self, t: int) -> Arms:
+        """The box in section 2.4."""
         explore = self.uniform() < self.epsilon(t)
         return either(explore, self.any_arm(), self.argmax(self.Q))
 

@@ -46,9 +46,3 @@ class IndexAgent(Agent):
             f"{self.score_name}, {self.working(t, arm)}{format_number(scores[arm], decimals)}. "
             f"Next is arm {second + 1}, at {format_number(scores[second], decimals)}."
         )
-
-
-def untried_first(scores: Array) -> Array:
-    """Turns the 0/0 or 0 × ∞ of an arm with no pulls into ∞."""
-    highest: Array = np.fmin(scores, np.inf)
-    return highest

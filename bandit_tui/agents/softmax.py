@@ -5,24 +5,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from bandit_tui.agents.action_value import ActionValue
+from bandit_tui.agents.action_values import StepSizeAgent
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.bounded import require_bounds, to_unit
-from bandit_tui.agents.gradient import drawn
-from bandit_tui.core.arrays import Arms, Array, put, running_sum
+from bandit_tui.agents.gradient import drawn, softmax
+from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.task import Task
 from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number, Schedule
 
 
-def softmax(preferences: Array, temperature: float = 1.0) -> Array:
-    weights = np.exp((preferences - preferences.max(0)) / temperature)
-    # Not `sum`, whose order of addition changes with the number of runs side by side.
-    chances: Array = weights / running_sum(weights)[-1]
-    return chances
-
-
-class Softmax(ActionValue):
+class Softmax(StepSizeAgent):
     """Pulls arms in proportion to exp(Q / temperature)."""
 
     name, title = "softmax", "soft-max"
@@ -38,7 +31,7 @@ class Softmax(ActionValue):
     )
 
     def policy(self, t: int) -> Array:
-        return softmax(self.Q, self.temperature(t))
+        return softmax((self.Q - self.Q.max(0)) / self.temperature(t))
 
     def choose(self, t: int) -> Arms:
         return self.sample(self.policy(t))
@@ -76,10 +69,12 @@ class Exp3(Agent):
     def choose(self, t: int) -> Arms:
         return self.sample(self.policy)
 
+    def on_pull(self, t: int, arm: Arms) -> Array:
+        return self.policy.take(self.cells(arm))
+
     def learn(self, t: int, arm: Arms, reward: Array) -> None:
-        cell = self.cells(arm)
-        gain = self.gamma * to_unit(reward, self.task) / (self.policy.take(cell) * self.arms)
-        put(self.log_weights, cell, self.log_weights.take(cell) + gain)
+        estimate = to_unit(reward, self.task) / self.at_pull
+        self.log_weights.ravel()[self.cells(arm)] += self.gamma * estimate / self.arms
         self.policy = (1 - self.gamma) * softmax(self.log_weights) + self.gamma / self.arms
 
     def numbers(self, t: int) -> dict[str, Array]:
@@ -91,6 +86,6 @@ class Exp3(Agent):
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
         unit = format_number(float(to_unit(np.array(reward), self.task)))
         gain = f"{format_number(self.gamma)} × {unit} / "
-        f"({format_number(before.policy[arm, 0])} × {self.arms})"
+        f"({format_number(self.at_pull[0])} × {self.arms})"
         old, new = before.log_weights[arm, 0], self.log_weights[arm, 0]
         return f"ln w({arm + 1}) ← {format_number(old)} + {gain} = {format_number(new)}"

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from bandit_tui.agents.posterior import Bayesian
+from bandit_tui.agents.bayesian import Bayesian
 from bandit_tui.core.arrays import Array
 
 

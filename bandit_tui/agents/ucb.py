@@ -1,14 +1,17 @@
-"""Upper-confidence-bound action selection (section 2.7): Q + c √(ln t / N)."""
-
-import math
+"""Upper-confidence-bound action selection (section 2.7)."""
 
 import numpy as np
 
-from bandit_tui.agents.action_value import ActionValue, SampleAverage
-from bandit_tui.agents.index import untried_first
-from bandit_tui.core.arrays import ONE, Arms, Array, put
+from bandit_tui.agents.action_values import StepSizeAgent, ValueAgent
+from bandit_tui.core.arrays import Array, untried_first
 from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number
+
+
+def upper_bound(Q: Array, N: Array, t: float | Array, c: float) -> Array:
+    """Equation 2.10."""
+    bound: Array = Q + c * np.sqrt(np.log(t, dtype=Q.dtype) / N)
+    return bound
 
 
 def confidence() -> Number:
@@ -22,33 +25,31 @@ def confidence() -> Number:
     )
 
 
-class Optimist(SampleAverage):
-    """Scores an arm by its estimate plus a bonus for what is still unknown about it."""
+class Optimist(ValueAgent):
+    """Pulls untried arms first, and then the one with the highest `bound`."""
 
     score_name = "upper bound"
 
-    def bonus(self, t: int) -> Array:
-        """In reward units."""
+    def bound(self, t: int) -> Array:
+        """How high each arm's true value might plausibly be."""
         raise NotImplementedError
 
     def scores(self, t: int) -> Array:
-        return untried_first(self.Q + self.bonus(t))
+        return untried_first(self.bound(t))
 
     def reach(self, t: int) -> tuple[Array, Array]:
         return self.Q, self.scores(t)
 
     def numbers(self, t: int) -> dict[str, Array]:
-        bonus = untried_first(self.bonus(t))
-        return super().numbers(t) | {"bonus": bonus, "bound": self.scores(t)}
+        bound = self.scores(t)
+        return super().numbers(t) | {"bonus": bound - self.Q, "bound": bound}
 
     def working(self, t: int, arm: int) -> str:
-        return (
-            f"Q + bonus = {format_number(self.Q[arm, 0])} + "
-            f"{format_number(self.bonus(t)[arm, 0])} = "
-        )
+        q, bound = self.Q[arm, 0], self.scores(t)[arm, 0]
+        return f"Q + bonus = {format_number(q)} + {format_number(bound - q)} = "
 
 
-class UCB(Optimist, ActionValue):
+class UCB(Optimist, StepSizeAgent):
     """Adds to each estimate a bonus for doubt."""
 
     name, title = "ucb", "UCB"
@@ -57,22 +58,8 @@ class UCB(Optimist, ActionValue):
 
     c = confidence()
 
-    def start(self) -> None:
-        super().start()
-        self.doubt = self.per_arm(np.inf)  # 1/√N
-        self.always_bonus = bool(np.all(self.c))
-
-    def bonus(self, t: int) -> Array:
-        bonus: Array = self.doubt * (self.c * self.Q.dtype.type(math.sqrt(math.log(t))))
-        return bonus
-
-    def scores(self, t: int) -> Array:
-        bound = self.bonus(t)
-        bound += self.Q
-        return bound if t > 1 and self.always_bonus else untried_first(bound)
-
-    def pulled(self, cell: Arms, n: Array) -> None:
-        put(self.doubt, cell, ONE / np.sqrt(n))
+    def bound(self, t: int) -> Array:
+        return upper_bound(self.Q, self.N, t, self.c)
 
     def working(self, t: int, arm: int) -> str:
         q, n = format_number(self.Q[arm, 0]), format_number(self.N[arm, 0])

@@ -99,7 +99,10 @@ def report_lines(result: Result, width: int, look: Look) -> list[Text]:
     closing = printable(experiment.note, 400) + (
         " ± marks a 95% interval." if experiment.runs > 1 else ""
     )
-    return [*lines, Text(), *wrapped(look.words(closing.strip()), width, look.ink("muted"))]
+    lines.append(Text())
+    for sentence in (*result.remarks, closing.strip()):
+        lines += wrapped(look.words(sentence), width, look.ink("muted"))
+    return lines
 
 
 def _drawn(result: Result, name: str, width: int, look: Look) -> list[Text]:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from rich.style import Style
 
+from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.charts.chart import Axis, Violins, covering
 from bandit_tui.charts.grid import Grid
 from bandit_tui.charts.look import Look
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.draws import Draws
-from bandit_tui.environments.world import World
 from bandit_tui.errors import printable
 from bandit_tui.testbed.plan import Problem
+from bandit_tui.testbed.trace import Trace
 
 MOST_VIOLINS = 40
 FAINTEST = 0.09
@@ -46,8 +46,8 @@ def violins(
 
 
 def first_problem(problem: Problem, seed: int, slices: int) -> Violins:
-    """The problem that Inspect shows for this seed, at its first step and in its first context."""
-    values = World(problem.environment, problem.task, Draws(seed), runs=1).values[0, :, 0]
+    """The problem that Inspect shows for this seed, at its first step."""
+    values = Trace(parse_agent("random"), problem, seed).moment(1).values
     arms = range(min(len(values), MOST_VIOLINS))
     return violins(problem, values[: len(arms)], arms, reward_axis(problem, values), slices)
 

@@ -4,15 +4,12 @@ import gc
 import os
 import signal
 import sys
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from bandit_tui.agents.catalog import Catalog
-from bandit_tui.agents.plugins import catalog_with
 from bandit_tui.cli.options import (
     FILE,
     drawing_options,
@@ -27,9 +24,11 @@ from bandit_tui.cli.options import (
 from bandit_tui.errors import InputError
 from bandit_tui.files.experiments import DEFAULT_PRESET, find_experiment
 from bandit_tui.play.rules import Rules
-from bandit_tui.testbed.crew import LocalCrew, dismiss_helpers
+from bandit_tui.plugins.loading import catalog_with
+from bandit_tui.testbed.executor import APP_CORES, LocalExecutor
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.version import __version__
+from bandit_tui.workers.pool import end_workers, silence_workers
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -57,16 +56,15 @@ def commands() -> None:
     """
 
 
-def _catalog(plugins: tuple[Path, ...]) -> Catalog:
-    with redirect_stdout(sys.stderr):
-        return catalog_with(plugins)
-
-
 def _plan(name: str | None, plugins: tuple[Path, ...], options: dict[str, Any]) -> Plan:
     if name in commands.commands:
         raise InputError(f"Put `{name}` first, before any option.")
     experiment = find_experiment(name or DEFAULT_PRESET, also=list(commands.commands))
-    return Plan(overridden(experiment, options), _catalog(plugins))
+    experiment, catalog = overridden(experiment, options), catalog_with(plugins)
+    if name is None and not options["agents"]:  # Whoever loads an agent means to see it.
+        own = [agent for agent, kind in catalog.items() if not kind.built_in]
+        experiment = overridden(experiment, {"agents": (*own, *experiment.agents) if own else ()})
+    return Plan(experiment, catalog)
 
 
 def _launch(glyphs: str | None, theme: str | None, **opening: Any) -> None:
@@ -77,6 +75,8 @@ def _launch(glyphs: str | None, theme: str | None, **opening: Any) -> None:
     from bandit_tui.ui.launch import launch
     from bandit_tui.ui.opening import Opening
 
+    if opening.get("plugins"):
+        silence_workers()
     sys.exit(launch(Opening(**opening), glyphs, theme))
 
 
@@ -94,7 +94,14 @@ def open_app(
 ) -> None:
     """Open the app on a preset, a TOML file or `last` (the default command)."""
     plan = _plan(experiment, plugins, options)
-    _launch(glyphs, theme, plan=plan, catalog=plan.catalog, plugins=plugins, crew=LocalCrew(jobs))
+    _launch(
+        glyphs,
+        theme,
+        plan=plan,
+        catalog=plan.catalog,
+        plugins=plugins,
+        executor=LocalExecutor(jobs, most=APP_CORES),
+    )
 
 
 @commands.command()
@@ -124,8 +131,8 @@ def run(
     from bandit_tui.files.inputs import named_inputs
 
     plan = _plan(experiment, plugins, options)
-    check_plan(plan, outputs, checkpoint, [*plugins, *named_inputs(experiment)])
-    deliver(simulate(plan, jobs, scheduler, checkpoint, plugins), outputs, table, as_json, glyphs)
+    check_plan(plan, outputs, checkpoint, [*plan.catalog.files, *named_inputs(experiment)])
+    deliver(simulate(plan, jobs, scheduler, checkpoint), outputs, table, as_json, glyphs)
 
 
 @commands.command()
@@ -142,7 +149,7 @@ def play(
     """Play a game, or a challenge code, against the agents."""
     from bandit_tui.files.games import find_game
 
-    catalog, rules = _catalog(plugins), None
+    catalog, rules = catalog_with(plugins), None
     if game or any(value not in (None, ()) for value in options.values()):
         rules = Rules(overridden(find_game(game), options), catalog)
     _launch(glyphs, theme, page="play", rules=rules, catalog=catalog, plugins=plugins)
@@ -165,7 +172,7 @@ def review(
     """Print the review of a finished game, from its result code."""
     from bandit_tui.cli.games import finished_game, print_review
 
-    print_review(finished_game(code, pulls, options, _catalog(plugins)), as_json, glyphs)
+    print_review(finished_game(code, pulls, options, catalog_with(plugins)), as_json, glyphs)
 
 
 @commands.command()
@@ -198,7 +205,7 @@ def show(
     result = read_result(saved)
     result = replace(result, experiment=overridden(result.experiment, options))
     if not outputs:
-        _launch(glyphs, theme, result=result, catalog=_catalog(plugins), plugins=plugins)
+        _launch(glyphs, theme, result=result, catalog=catalog_with(plugins), plugins=plugins)
     for output in outputs:
         check_export(output, result.experiment)
         refuse_input_of_saved(output, result, saved)
@@ -214,16 +221,19 @@ def list_all(plugins: tuple[Path, ...]) -> None:
     from bandit_tui.cli.output import Printer
 
     printer = Printer()
-    printer.print(listing(_catalog(plugins), printer.width, printer.look))
+    printer.print(listing(catalog_with(plugins), printer.width, printer.look))
 
 
 @commands.command()
 @click.argument("path", metavar="NAME.py", type=FILE)
-def new(path: Path) -> None:
-    """Write a working agent to start from."""
+@click.option("--plain", is_flag=True, help="An agent for one run, in ordinary Python.")
+@click.option("--environment", is_flag=True, help="An environment, in ordinary Python.")
+def new(path: Path, plain: bool, environment: bool) -> None:
+    """Write a working agent or environment to start from."""
     from bandit_tui.cli.template import write_agent
 
-    click.echo(f"Written. Watch it, and save the file to rerun it:\n  {write_agent(path)}")
+    command = write_agent(path, "environment" if environment else "plain" if plain else "agent")
+    click.echo(f"Written. Watch it, and save the file to rerun it:\n  {command}")
 
 
 def main() -> None:
@@ -244,4 +254,4 @@ def main() -> None:
     except click.Abort:
         sys.exit(INTERRUPTED)
     finally:
-        dismiss_helpers()
+        end_workers()

@@ -8,7 +8,6 @@ import click
 import orjson
 from rich.text import Text
 
-from bandit_tui.agents.catalog import Catalog
 from bandit_tui.cli.options import overridden
 from bandit_tui.cli.output import Printer
 from bandit_tui.core.wording import counted
@@ -19,6 +18,7 @@ from bandit_tui.play.report import printed
 from bandit_tui.play.result_code import result_if_any
 from bandit_tui.play.review import Review
 from bandit_tui.play.rules import Rules
+from bandit_tui.plugins.loading import Catalog
 
 
 def asked_game(name: str | None, options: dict[str, Any], catalog: Catalog) -> Game | None:

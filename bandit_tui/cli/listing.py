@@ -1,18 +1,19 @@
 """`bandit-tui list`: everything that can be named, from the declarations themselves."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from rich.text import Text
 
-from bandit_tui.agents.base import Agent
-from bandit_tui.agents.catalog import Catalog
+from bandit_tui.agents.base import COMMON, Agent
 from bandit_tui.charts.layout import side_by_side, wrapped
 from bandit_tui.charts.look import Look
-from bandit_tui.environments.catalog import ENVIRONMENTS
 from bandit_tui.errors import printable
 from bandit_tui.files.experiments import presets
+from bandit_tui.notation.parameters import Parameter
 from bandit_tui.notation.spec import Component
 from bandit_tui.notation.values import write
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
 
 NAME_WIDTH = 24
@@ -23,13 +24,16 @@ def listing(catalog: Catalog, width: int, look: Look) -> Iterator[Text]:
         text = wrapped(look.words(printable(words, 400)), width - NAME_WIDTH, look.ink(style))
         return side_by_side([wrapped(name, NAME_WIDTH - 1), text], [NAME_WIDTH, width - NAME_WIDTH])
 
+    def described(parameter: Parameter[Any]) -> list[Text]:
+        default = "" if parameter.default is None else f"={write(parameter.default)}"
+        return row(Text(f"  {parameter.name}{default}"), parameter.help, "muted")
+
     def components(kinds: Mapping[str, type[Component]]) -> Iterator[Text]:
         for name, kind in kinds.items():
             yield from row(Text(name, look.ink("accent")), kind.summary())
             for key, parameter in kind.parameters.items():
-                if parameter is not Agent.cue:
-                    default = "" if parameter.default is None else f"={write(parameter.default)}"
-                    yield from row(Text(f"  {key}{default}"), parameter.help, "muted")
+                if key not in COMMON or parameter.help != Agent.parameters[key].help:
+                    yield from described(parameter)
             if issubclass(kind, Agent) and kind.source:
                 yield from row(Text(), f"From {kind.source}.", "muted")
 
@@ -42,9 +46,10 @@ def listing(catalog: Catalog, width: int, look: Look) -> Iterator[Text]:
     sections = {
         "Agents (-a)": [
             *components(catalog),
-            *row(Text("any of them: cue=True"), Agent.cue.help, "muted"),
+            Text("any of them", look.ink("accent")),
+            *(line for key in COMMON for line in described(Agent.parameters[key])),
         ],
-        "Environments (-e)": components(ENVIRONMENTS),
+        "Environments (-e)": components(catalog.environments),
         "Presets": experiments(presets()),
         "Games": experiments(presets("games")),
     }

@@ -42,7 +42,12 @@ def _one_of(*names: str, choices: tuple[str, ...], help: str, multiple: bool = F
 
 
 plugin_option = click.option(
-    "--plugin", "plugins", metavar="FILE.py", type=FILE, multiple=True, help="Load your own agents."
+    "--plugin",
+    "plugins",
+    metavar="FILE.py",
+    type=FILE,
+    multiple=True,
+    help="Load your own agents and environments, from a file or a folder.",
 )
 _spec_options = _together(
     click.option(

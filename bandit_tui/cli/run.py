@@ -1,9 +1,12 @@
 """`bandit-tui run`: an experiment without the app."""
 
+import math
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, redirect_stdout
+from contextlib import ExitStack, closing
 from pathlib import Path
+
+import click
 
 from bandit_tui.charts.data_arms import data_lines
 from bandit_tui.charts.report import NO_SWEEP, report_lines
@@ -11,7 +14,7 @@ from bandit_tui.cli.output import Printer, progress_bar
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.errors import InputError
 from bandit_tui.files.export import check_export, check_target, export
-from bandit_tui.testbed.crew import Crew, LocalCrew
+from bandit_tui.testbed.executor import Executor, LocalExecutor
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.simulation import Simulation
@@ -36,27 +39,28 @@ def simulate(
     jobs: int | None,
     scheduler: str | None,
     saved_in: Path | None,
-    plugins: Sequence[Path],
 ) -> Result:
     checkpoint = None
     if saved_in:
         from bandit_tui.files.checkpoint import Checkpoint
 
-        checkpoint = Checkpoint(saved_in, plan, plugins)
-    saved = checkpoint.load() if checkpoint else None
+        checkpoint = Checkpoint(saved_in, plan)
+        if checkpoint.result:
+            return checkpoint.result
+        if checkpoint.notice:
+            click.echo(checkpoint.notice, err=True)
     if isinstance(environment := plan.problems[0].environment, Data):
         notes = Printer(stderr=True)
         notes.print(data_lines(environment, notes.width, notes.look, ARMS_SHOWN))
     with ExitStack() as stack:
-        stack.enter_context(redirect_stdout(sys.stderr))  # What a plug-in prints is not the result.
-        crew: Crew = LocalCrew(jobs)
+        executor: Executor = LocalExecutor(jobs)
         if scheduler:
-            from bandit_tui.testbed.cluster import ClusterCrew
+            from bandit_tui.testbed.cluster import ClusterExecutor
 
-            crew = stack.enter_context(closing(ClusterCrew(scheduler)))
-        simulation = Simulation(plan, crew, saved=saved)
+            executor = stack.enter_context(closing(ClusterExecutor(scheduler)))
+        simulation = Simulation(plan, executor, saved=checkpoint.state if checkpoint else None)
         report = stack.enter_context(progress_bar())
-        for _ in simulation.rounds():
+        for _ in simulation.rounds(saving=0.5 if checkpoint else math.inf):
             report(simulation.progress)
             if checkpoint:
                 checkpoint.save_if_due(simulation)
@@ -79,5 +83,7 @@ def deliver(
             printer = Printer(glyphs)
             printer.print(report_lines(result, printer.width, printer.look))
     if result.failures:
-        errors = {failure.error: failure.identity.agent for failure in result.failures}
-        raise InputError("\n".join(f"{agent} failed. {error}" for error, agent in errors.items()))
+        agents = dict.fromkeys(
+            (failure.identity.agent, failure.error) for failure in result.failures
+        )
+        raise InputError("\n".join(f"{agent} failed. {error}" for agent, error in agents))

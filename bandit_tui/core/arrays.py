@@ -1,5 +1,6 @@
 """Names for the arrays that the engine passes around. The last axis is always the run."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -13,6 +14,7 @@ Precision: TypeAlias = type[np.float32] | type[np.float64]
 
 ONE = np.ones((), np.float32)
 """1, which NumPy adds in half the time that it takes to add Python's."""
+SAFE_EXPONENT = 40
 
 
 @contextmanager
@@ -24,11 +26,6 @@ def stepping() -> Iterator[None]:
         # the system, only to fault them in again. The block is never touched, so it costs nothing.
         np.empty(30 << 20, np.uint8)
         yield
-
-
-def put(array: Array, cells: Arms, values: Array | float) -> None:
-    """`array.put`, at a third of its cost."""
-    array.ravel()[cells] = values
 
 
 def either(condition: Array, where_true: Arms, where_false: Arms) -> Arms:
@@ -47,6 +44,29 @@ def running_sum(rows: Array, out: Array | None = None) -> Array:
     for row in range(1, count):
         above = np.add(above, rows[row], sums[row])
     return sums
+
+
+def total(rows: Array) -> Array:
+    """`sum` down the rows, in the same order for one run as for many."""
+    sums: Array = np.add.reduce(rows) if rows.shape[1] > 1 else np.add.accumulate(rows)[-1]
+    return sums
+
+
+def exp_in_range(exponents: Array) -> Array:
+    """e to these powers, with each run's scaled alike wherever they would overflow or vanish."""
+    flat = exponents.ravel()
+    if not -SAFE_EXPONENT < flat[flat.argmin()] <= flat[flat.argmax()] < SAFE_EXPONENT:
+        highest = np.maximum.reduce(exponents)
+        exponents = exponents - highest * (abs(highest) >= SAFE_EXPONENT)
+    powers: Array = np.exp(exponents)
+    return powers
+
+
+def untried_first(scores: Array) -> Array:
+    """Turns the 0/0 or 0 × ∞ of an arm with no pulls into ∞, in place."""
+    if math.isnan(scores.ravel()[scores.argmax()]):  # A NaN is the maximum, and quick to find.
+        np.fmin(scores, np.inf, out=scores)
+    return scores
 
 
 def best_and_favourites(values: Array, pulled: Arms, most: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""Random numbers addressed by seed, purpose and step.
+"""Random numbers addressed by seed, stream and step.
 
 No generator is carried from step to step, so a draw never depends on who else drew before it.
 Only NumPy's raw bit streams are used: those alone stay the same from version to version.
@@ -18,14 +18,13 @@ from bandit_tui.core.arrays import Array, Precision, frozen
 Shape: TypeAlias = tuple[int, ...]
 Distribution: TypeAlias = Callable[[np.random.SFC64, Shape, Precision], Array]
 
-PAGE_SIZE = 1 << 16
-MOST_PAGE_STEPS = 128
+CHUNK_SIZE = 1 << 16
+MOST_CHUNK_STEPS = 128
 MIXING_ROUNDS = 20
 SLICES = 1 << 16
-LATTICE = np.array([[1], [0x9E3779B9]], np.uint32)
 
 
-class Purpose(IntEnum):
+class Stream(IntEnum):
     """Keeps apart the streams of one seed. The values are part of every seeded result."""
 
     LUCK = 0
@@ -35,13 +34,17 @@ class Purpose(IntEnum):
     AGENT = 4
     SHUFFLE = 5
     GAME_LUCK = 6
+    FEATURES = 7
+    OWN = 8
+    """What is drawn from `self.rng`, `random` and `np.random`."""
 
 
 def uniform(bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
     """Uniform on [0, 1)."""
     size = math.prod(shape)
+    words: Array
     if dtype is np.float32:
-        words, unit = _word_pairs(bits, size), 2.0**-24
+        words, unit = bits.random_raw((size + 1) // 2).view(np.uint32), 2.0**-24
         words >>= 8
         values: Array = words.view(np.int32).astype(dtype)
     else:
@@ -49,7 +52,7 @@ def uniform(bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
         words >>= 11
         values = words.view(np.int64).astype(dtype)
     values *= unit
-    return values.ravel()[:size].reshape(shape)
+    return values[:size].reshape(shape)
 
 
 def normal(bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
@@ -80,29 +83,18 @@ def _slice_middles(dtype: np.dtype[Any]) -> Array:
     return frozen(np.stack([lower, -lower], axis=1).ravel().astype(dtype))
 
 
-def _word_pairs(bits: np.random.SFC64, size: int) -> Array:
-    """At least `size` 32-bit words in two rows, from half as many random bits, which are dear.
-
-    Each column is a random point of a golden-ratio lattice: 2³² points that cover the square so
-    evenly that its two words are as good as independent.
-    """
-    words = bits.random_raw((size + 3) // 4).view(np.uint32)[: (size + 1) // 2]
-    pairs: Array = LATTICE * words
-    return pairs
-
-
-def steps_per_page(per_step: int) -> int:
-    """How many steps of a stream are drawn at once: a power of two, so that pages nest."""
-    return 1 << max(0, min(MOST_PAGE_STEPS, PAGE_SIZE // per_step).bit_length() - 1)
+def steps_per_chunk(per_step: int) -> int:
+    """How many steps of a stream are drawn at once: a power of two, so that chunks nest."""
+    return 1 << max(0, min(MOST_CHUNK_STEPS, CHUNK_SIZE // per_step).bit_length() - 1)
 
 
 class Draws:
-    """The random streams of one block of runs."""
+    """The random streams of one block of runs, or of a numbered slice of it."""
 
-    def __init__(self, seed: int, block: int = 0) -> None:
-        self._seed, self._block = seed, block
+    def __init__(self, seed: int, block: int = 0, part: int = 0) -> None:
+        self._seed, self._block = seed, block + (part << 24)
         self._generators: dict[tuple[int, ...], tuple[np.random.SFC64, list[int]]] = {}
-        self._pages: dict[object, tuple[int, Array]] = {}
+        self._chunks: dict[object, tuple[int, Array]] = {}
 
     def bits(self, key: tuple[int, ...], number: int) -> np.random.SFC64:
         """One of the numbered, independent streams under a key. The next one replaces it."""
@@ -118,26 +110,23 @@ class Draws:
         generator.random_raw(MIXING_ROUNDS)
         return generator
 
-    def page(
+    def chunk(
         self, key: tuple[int, ...], t: int, kind: Distribution, shape: Shape, dtype: Precision
     ) -> tuple[int, Array]:
         """A stream's draws for the steps around `t`, a row a step, and the first row's step."""
-        steps = steps_per_page(math.prod(shape))
+        steps = steps_per_chunk(math.prod(shape))
         number = (t - 1) // steps
         stream, first = (key, kind, shape, dtype), number * steps + 1
-        page = self._pages.get(stream)
-        if page is None or page[0] != first:
+        chunk = self._chunks.get(stream)
+        if chunk is None or chunk[0] != first:
             rows = frozen(kind(self.bits(key, number), (steps, *shape), dtype))
-            page = self._pages[stream] = first, rows
-        return page
+            chunk = self._chunks[stream] = first, rows
+        return chunk
 
-    def rows(
-        self, purpose: Purpose, steps: range, kind: Distribution, shape: Shape, dtype: Precision
+    def row(
+        self, key: tuple[int, ...], t: int, kind: Distribution, shape: Shape, dtype: Precision
     ) -> Array:
-        """A stream's draws for these steps."""
-        parts, t = [], steps.start
-        while t < steps.stop:
-            first, rows = self.page((purpose,), t, kind, shape, dtype)
-            parts.append(rows[t - first : steps.stop - first])
-            t = first + len(rows)
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+        """A stream's draws for one step."""
+        first, rows = self.chunk(key, t, kind, shape, dtype)
+        row: Array = rows[t - first]
+        return row

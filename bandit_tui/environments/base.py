@@ -1,54 +1,89 @@
-"""The interface of every environment, and the ways in which true values change over time."""
+"""The interface of every environment, built in or not."""
 
-import math
+import copy
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Arms, Array, Precision
-from bandit_tui.core.draws import Distribution, Shape
+from bandit_tui.core.arrays import Arms, Array, Precision, frozen
+from bandit_tui.core.draws import Distribution, Draws, Stream
 from bandit_tui.core.task import Task
-from bandit_tui.errors import InputError, printable
-from bandit_tui.notation.parameters import Parameter, Whole, combinations
-from bandit_tui.notation.spec import MOST_SETTINGS, Component
-from bandit_tui.notation.values import Table, Value, write
+from bandit_tui.notation.spec import Component
 
 MOST_ARMS = 10_000
-LONGEST_IN_FLOAT32 = 250_000
+MOST_FEATURES = 1000
 
 
 class Environment(Component):
-    """A family of problems. True values are shaped (contexts, arms, runs)."""
+    """A problem for each of many runs, on arrays whose last axis is the run.
+
+    Write `start`, `values` and `pay`, and set `arms`. At each step the loop calls `features`,
+    `values` and `pay` once, in that order.
+    """
 
     arms: int
     contexts: int = 1
-    luck: Distribution = staticmethod(draws.uniform)
-    """The kind of draw that `pay` takes."""
-    drift: float = 0.0
-    revert: float = 0.0
-    mean: float = 0.0
+    ranked = True
+    """Which arm is which differs from run to run, so charts take them in order of true value."""
+    reacts: ClassVar[bool] = True
+    """A pull may change it, so every agent needs a copy of its own."""
+
+    runs: int
+    run: Arms
+    """0, 1, 2, ...: `values[arm, self.run]` is the pulled arm's entry in each run."""
+    pulled_value: Array
+    """In `pay`: the true value of each run's pulled arm."""
+    ceiling: Array | None = None
+    """The best reward to expect over all contexts, if there are any."""
 
     def __init__(self, values: Mapping[str, Any], given: Iterable[str] = ()) -> None:
         super().__init__(values)
 
+    def started(self, task: Task, source: Draws, runs: int) -> Self:
+        """A copy of it, ready to play a block of runs."""
+        block = copy.copy(self)
+        block.join(task.dtype, source, runs)
+        block.start()
+        return block
+
+    def join(self, dtype: Precision, source: Draws, runs: int) -> None:
+        self.dtype, self.draws = dtype, source
+        self.runs, self.run = runs, frozen(np.arange(runs))
+        self.rng = np.random.Generator(source.bits((Stream.OWN, 2), 0))
+        self._given: tuple[str, ...] = (*vars(self), "_given", "pulled_value")
+
+    def start(self) -> None:
+        """Draws the problems. Every agent meets the same ones."""
+
+    def context(self, t: int) -> Arms | None:
+        """Which of the `contexts` each run shows."""
+        return None
+
+    def features(self, t: int) -> Array | None:
+        """What agents see before they choose, shaped (features, runs)."""
+        return None
+
+    def values(self, t: int) -> Array:
+        """Each arm's expected reward before this step's pull, shaped (arms, runs)."""
+        raise NotImplementedError("an environment needs a values(self, t) method")
+
+    def pay(self, t: int, arm: Arms) -> Array:
+        """Each run's reward."""
+        raise NotImplementedError("an environment needs a pay(self, t, arm) method")
+
+    # What plans, charts and games ask of it.
+
     def task(self, steps: int) -> Task:
         raise NotImplementedError
-
-    def values(self, t: int, bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
-        """The true values that take over at step 1, or at a step that `renews`."""
-        raise NotImplementedError
-
-    def renews(self, t: int) -> bool:
-        return False
 
     def changes_during(self, steps: range) -> bool:
         return False
 
-    def pay(self, value: Array, arm: Arms, luck: Array, out: Array | None = None) -> Array:
-        """The rewards of pulled arms with these true values."""
-        raise NotImplementedError
+    def remarks(self, steps: int) -> list[str]:
+        """What users should know of it, in a run of this length."""
+        return []
 
     def density(self, values: Array, arms: Sequence[int], edges: Array) -> Array:
         """For some arms with these true values, the chance of a reward between each two edges."""
@@ -70,138 +105,38 @@ class Environment(Component):
         return ""
 
 
-class Means(Parameter[Array | None]):
-    """True values, `depth` lists deep. A list in the place of one arm sweeps that arm."""
+class Passive(Environment):
+    """One that ignores the pulls: a reward is a function of the true value and one lucky draw.
 
-    def __init__(self, help: str, depth: int = 1) -> None:
-        super().__init__(None, help, symbol="q*")
-        self.depth = depth
+    Agents can then share a block of it, and a game can deal out the luck in its own way.
+    `values` must return a new array whenever they change, and the same one until then.
+    """
 
-    @property
-    def accepts(self) -> str:
-        example = "[0.2, 0.8]" if self.depth == 1 else "[[1, 2], [4, 3]], a list for each context"
-        return f"a list such as {example}"
+    reacts = False
+    luck: Distribution = staticmethod(draws.uniform)
 
-    def choices(self, value: Value) -> list[Value]:
-        return [None] if value is None else self._choices(value, self.depth)
+    def pay(self, t: int, arm: Arms) -> Array:
+        luck = self.draws.row((Stream.LUCK,), t, self.luck, (self.runs,), self.dtype)
+        return self.payout(self.pulled_value, arm, luck)
 
-    def _choices(self, value: Value, depth: int) -> list[Value]:
-        if depth == 0:
-            options = value if isinstance(value, tuple) else (value,)
-            if options and all(isinstance(option, float) for option in options):
-                return list(options)
-        elif isinstance(value, tuple) and value:
-            each = [self._choices(item, depth - 1) for item in value]
-            return list(combinations(each, MOST_SETTINGS))
-        raise InputError(
-            f"{self.name} must be {self.accepts}; {printable(write(value))} does not fit."
-        )
-
-    def bind(self, value: Any) -> Any:
-        if value is not None and self.depth == 2 and len(set(map(len, value))) > 1:
-            raise InputError(f"{self.name} must list the same number of arms for every context.")
-        return None if value is None else np.array(value, ndmin=2)
-
-
-class Changes(Parameter[dict[int, Array]]):
-    """`{step: true values}`"""
-
-    def __init__(self, depth: int = 1) -> None:
-        super().__init__(None, "New true values from given steps on: {501: [0.2, 0.8]}.")
-        self._means = Means("", depth)
-        self._means.name = "each list in changes"
-
-    accepts = "steps from 2 on with their true values, such as {501: [0.2, 0.8]}"
-
-    def allows(self, value: Value) -> bool:
-        if not isinstance(value, Table):
-            return False
-        steps = [step for step, _ in value.entries]
-        return len(set(steps)) == len(steps) and all(
-            isinstance(step, float)
-            and step.is_integer()
-            and step >= 2
-            and means is not None
-            and self._means.choices(means) == [means]
-            for step, means in value.entries
-        )
-
-    def bind(self, value: Any) -> Any:
-        entries = value.entries if value else ()
-        return {int(step): self._means.bind(means) for step, means in entries}
-
-
-def arm_count() -> Whole:
-    return Whole(
-        10,
-        "The number of arms.",
-        symbol="k",
-        low=2,
-        high=MOST_ARMS,
-        ladder=(2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000),
-        study="doubling(2, 64)",
-    )
-
-
-def redraw_period() -> Whole:
-    return Whole(
-        None,
-        "Draw new true values after every so many steps.",
-        low=1,
-        ladder=(10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
-        study="doubling(50, 800)",
-    )
-
-
-class Synthetic(Environment):
-    """Problems drawn at random, unless `means` fixes them."""
-
-    means: Array | None
-    changes: dict[int, Array]
-    redraw_every: int | None
-
-    def __init__(self, values: Mapping[str, Any], given: Iterable[str] = ()) -> None:
-        super().__init__(values)
-        if self.changes and self.redraw_every:
-            raise InputError("changes and redraw_every cannot be used together. Keep one.")
-        self.listed = [*([] if self.means is None else [self.means]), *self.changes.values()]
-        if not self.listed:
-            return
-        contexts, arms = self.listed[0].shape
-        for name, count in (("arms", arms), ("contexts", contexts)):
-            if name in given and getattr(self, name) != count:
-                raise InputError(
-                    f"{name}={getattr(self, name)}, but {count} are listed. Omit {name}."
-                )
-            setattr(self, name, count)
-        if any(means.shape != (contexts, arms) for means in self.listed):
-            raise InputError(f"Every list in changes needs {arms} values, one for each arm.")
-        if not 2 <= arms <= MOST_ARMS:
-            raise InputError(f"List from 2 to {MOST_ARMS:,} arms, not {arms:,}.")
-
-    def renews(self, t: int) -> bool:
-        return t in self.changes or bool(self.redraw_every and (t - 1) % self.redraw_every == 0)
-
-    def changes_during(self, steps: range) -> bool:
-        renewing = self.changes or self.redraw_every
-        return bool(self.drift or self.revert or (renewing and any(map(self.renews, steps))))
-
-    def values(self, t: int, bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
-        listed = self.means if t == 1 else self.changes.get(t)
-        if listed is None:
-            return self.drawn(bits, shape, dtype)
-        return np.full(shape, self.true_values(listed)[..., None], dtype)
-
-    def drawn(self, bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
+    def payout(self, value: Array, arm: Arms, luck: Array) -> Array:
+        """Entry by entry. The run is the last axis, and there may be one before it."""
         raise NotImplementedError
 
-    def true_values(self, listed: Array) -> Array:
-        return listed
+    def values_by_context(self) -> Array | None:
+        """The present true values, shaped (contexts, arms, runs), if there are contexts."""
+        return None
 
-    def precision(self, steps: int, size: float, details: Iterable[float]) -> Precision:
-        """float32, unless it would blur `details` beside values of this `size`, or listed ones."""
-        finest = min((detail for detail in details if detail), default=math.inf)
-        plain = 1e-3 < size < 1e3 and finest > size / 2000
-        return (
-            np.float32 if plain and not self.listed and steps <= LONGEST_IN_FLOAT32 else np.float64
-        )
+
+def two_valued_density(values: Array, edges: Array, loss: float, win: float) -> Array:
+    chance = (values[:, None] - loss) / (win - loss)
+    losses, wins = (np.histogram([reward], edges)[0] for reward in (loss, win))
+    density: Array = (1 - chance) * losses + chance * wins
+    return density
+
+
+def normal_density(values: Array, noise: Array | float, edges: Array) -> Array:
+    sd = np.maximum(noise, (edges[1] - edges[0]) / 4)
+    middles = (edges[1:] + edges[:-1]) / 2
+    density: Array = np.exp(-0.5 * ((middles - values[:, None]) / sd) ** 2)
+    return density

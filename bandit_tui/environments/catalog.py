@@ -1,18 +1,23 @@
 """The environments that the notation can name."""
 
+from collections.abc import Mapping
+
 from bandit_tui.environments.base import Environment
 from bandit_tui.environments.bernoulli import Bernoulli
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.environments.gaussian import Contextual, Gaussian
+from bandit_tui.environments.linear import Linear
 from bandit_tui.notation.spec import Spec
 
 ENVIRONMENTS: dict[str, type[Environment]] = {
-    kind.name: kind for kind in (Gaussian, Bernoulli, Contextual, Data)
+    kind.name: kind for kind in (Gaussian, Bernoulli, Contextual, Linear, Data)
 }
 
 
-def parse_environment(text: str) -> Spec[Environment]:
-    return Spec.parse(text, ENVIRONMENTS, "environment")
+def parse_environment(
+    text: str, catalog: Mapping[str, type[Environment]] = ENVIRONMENTS
+) -> Spec[Environment]:
+    return Spec.parse(text, catalog, "environment")
 
 
 def build_environment(setting: Spec[Environment]) -> Environment:

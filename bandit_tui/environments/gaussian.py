@@ -7,17 +7,12 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Arms, Array, Precision
-from bandit_tui.core.draws import Shape
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.draws import Shape, Stream
 from bandit_tui.core.task import Task
-from bandit_tui.environments.base import (
-    MOST_ARMS,
-    Changes,
-    Means,
-    Synthetic,
-    arm_count,
-    redraw_period,
-)
+from bandit_tui.environments.base import MOST_ARMS, normal_density
+from bandit_tui.environments.parameters import Changes, Means, arm_count, redraw_period
+from bandit_tui.environments.synthetic import Synthetic, mean_and_sd
 from bandit_tui.errors import InputError
 from bandit_tui.notation.parameters import Number, Whole
 
@@ -49,8 +44,9 @@ class Gaussian(Synthetic):
         low=0,
         ladder=SIZES,
         study="doubling(1/8, 8)",
+        per_arm=True,
     )
-    means = Means("Fixed true values, in place of drawn ones: [0.2, 0.8].")
+    means = Means("Fixed true values, [0.2, 0.8], or what to draw them from, uniform(0, 1).")
     drift = Number(
         0,
         "How far every true value wanders at each step.",
@@ -67,30 +63,51 @@ class Gaussian(Synthetic):
     redraw_every = redraw_period()
     changes = Changes()
 
-    def drawn(self, bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
-        return self.mean + self.spread * draws.fine_normal(bits, shape, dtype)
+    def __init__(self, values: Mapping[str, Any], given: Iterable[str] = ()) -> None:
+        super().__init__(values, given)
+        self.moves = bool(self.drift or self.revert)
+        self.noises: Array = np.ravel(self.noise)
 
-    def pay(self, value: Array, arm: Arms, luck: Array, out: Array | None = None) -> Array:
-        rewards: Array = np.add(value, luck if self.noise == 1 else self.noise * luck, out)
+    def drawn(self, bits: np.random.SFC64) -> Array:
+        return self.mean + self.spread * draws.fine_normal(bits, self.shape, self.dtype)
+
+    def moved(self, t: int) -> Array:
+        moves = self.draws.row((Stream.DRIFT,), t, draws.normal, self.shape, self.dtype)
+        q: Array = self.drift * moves
+        q += self.q
+        if self.revert:
+            q += self.revert * (self.mean - self.q)
+        return q
+
+    def payout(self, value: Array, arm: Arms, luck: Array) -> Array:
+        if isinstance(self.noise, float):
+            return value + (luck if self.noise == 1 else self.noise * luck)
+        rewards: Array = value + self.noises.astype(luck.dtype).take(arm) * luck
         return rewards
 
     def density(self, values: Array, arms: Sequence[int], edges: Array) -> Array:
-        sd = max(self.noise, (edges[1] - edges[0]) / 4)
-        middles = (edges[1:] + edges[:-1]) / 2
-        density: Array = np.exp(-0.5 * ((middles - values[:, None]) / sd) ** 2)
-        return density
+        return normal_density(values, self.noises.take(arms, mode="clip")[:, None], edges)
 
     def task(self, steps: int) -> Task:
-        mean, spread = self.mean, self.spread
+        mean, spread = mean_and_sd(self.law) if self.law else (self.mean, self.spread)
         if self.means is not None:
             mean, spread = float(self.means.mean()), float(self.means.std())
         kept = (1 - self.revert) ** 2
         moves = steps if kept == 1 else (1 - kept**steps) / (1 - kept)
         overall = math.hypot(spread, self.drift * math.sqrt(moves))
-        details = (self.spread, self.noise, self.drift, self.revert * overall)
-        dtype = self.precision(steps, abs(mean) + overall + self.noise, details)
+        own = () if isinstance(self.noise, float) else tuple(self.noises.tolist())
+        noise = math.hypot(*own) / math.sqrt(len(own)) if own else self.noise
+        details = (spread, *self.noises, self.drift, self.revert * overall)
         return Task(
-            self.arms, steps, mean, overall, self.noise, contexts=self.contexts, dtype=dtype
+            self.arms,
+            steps,
+            mean,
+            overall,
+            noise,
+            contexts=self.contexts,
+            dtype=self.precision(steps, abs(mean) + overall + noise, details),
+            prior=None if self.listed else (mean, overall),
+            noises=own,
         )
 
 
@@ -109,3 +126,25 @@ class Contextual(Gaussian):
         super().__init__(values, given)
         if self.contexts * self.arms > 2 * MOST_ARMS:
             raise InputError(f"contexts × arms may be {2 * MOST_ARMS:,} at most. Lower one.")
+
+    @property
+    def shape(self) -> Shape:
+        return self.contexts, self.arms, self.runs
+
+    def start(self) -> None:
+        super().start()
+        self.ceiling = self.q.max(1).mean(0)
+
+    def context(self, t: int) -> Arms:
+        chance = self.draws.row((Stream.CONTEXT,), t, draws.uniform, (self.runs,), self.dtype)
+        return (chance * self.contexts).astype(np.intp)
+
+    def values(self, t: int) -> Array:
+        earlier, q = self.q, super().values(t)
+        if q is not earlier:
+            self.ceiling = q.max(1).mean(0)
+        first_arm = self.context(t) * (self.arms * self.runs) + self.run
+        return q.take(first_arm + self.runs * np.arange(self.arms)[:, None])
+
+    def values_by_context(self) -> Array:
+        return self.q

@@ -16,13 +16,15 @@ from bandit_tui.environments.data.environment import Data
 from bandit_tui.environments.data.sources import data_path, is_fleeting
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.files.atomic import replacing
+from bandit_tui.notation.syntax import parse_call
 from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.upgrade import upgraded
 from bandit_tui.text_files import exists, read_text
 
 PRESETS = Path(__file__).parent.parent / "presets"
 MOST_MEGABYTES = 5
 DEFAULT_PRESET = "fig2.2"
-LAST = "last"
+LAST, LAST_FORMAT = "last", 2
 
 
 @functools.cache
@@ -65,9 +67,11 @@ def read_experiment(path: Path, seed: int = Experiment.seed) -> Experiment:
     text = read_text(path, MOST_MEGABYTES).replace("\r\n", "\n").replace("\r", "\n")
     try:
         table = tomllib.loads(text)
+        current = table.pop("format", None) == LAST_FORMAT or path != last_path()
         seeded = "seed" in map(str.lower, table)
         experiment = Experiment.from_mapping(table if seeded else table | {"seed": seed})
-        return _with_data_path(experiment, lambda file: os.path.normpath(path.parent / file))
+        experiment = _with_data_path(experiment, lambda file: os.path.normpath(path.parent / file))
+        return experiment if current else upgraded(experiment)
     except InputError as error:
         raise InputError(f"{printable(path.name)}: {error}") from error
     except (ValueError, RecursionError) as error:
@@ -91,7 +95,8 @@ def toml_of(experiment: Experiment, path: Path, portable: bool = True) -> bytes:
         )
         return os.path.relpath(file, path.parent) if nearby else str(file.absolute())
 
-    text = tomli_w.dumps(_with_data_path(experiment, rename).to_mapping())
+    version = {"format": LAST_FORMAT} if path == last_path() else {}
+    text = tomli_w.dumps(version | _with_data_path(experiment, rename).to_mapping())
     problem = f"{printable(path.name)} could not be run again:"
     if portable and any(map(is_fleeting, data_files(experiment))):
         raise InputError(f"{problem} its data is in no file. Save the data as CSV, and use that.")
@@ -103,8 +108,9 @@ def toml_of(experiment: Experiment, path: Path, portable: bool = True) -> bytes:
 
 
 def data_files(experiment: Experiment) -> list[Path]:
-    spec = parse_environment(experiment.environment)
-    files = [setting.values["file"] for setting in spec.settings()] if spec.kind is Data else []
+    if parse_call(experiment.environment).name != Data.name:  # It may be a plug-in's.
+        return []
+    files = [one.values["file"] for one in parse_environment(experiment.environment).settings()]
     return [data_path(file) for file in files if isinstance(file, str)]
 
 

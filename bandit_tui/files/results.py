@@ -10,12 +10,14 @@ import orjson
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import CURVES, MEASURES, Experiment
+from bandit_tui.testbed.measures import MEASURED, PER_ARM
 from bandit_tui.testbed.result import AgentResult, Failure, Identity, Outcome, Result, Swept
 from bandit_tui.testbed.timeline import Timeline
+from bandit_tui.testbed.upgrade import upgraded, upgraded_identity
 from bandit_tui.text_files import read_text
 from bandit_tui.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 LARGEST = 1e100
 
 
@@ -58,7 +60,7 @@ def read_result(path: Path) -> Result:
     name, text = printable(path.name), read_text(path, most_megabytes=2000)
     try:
         document = orjson.loads(text)
-        if document["format"] != FORMAT:
+        if document["format"] not in (1, FORMAT):
             version = printable(repr(document["format"]))
             raise InputError(f"it has format {version}, not {FORMAT}. Upgrade bandit-tui.")
         experiment = Experiment.from_mapping(document["experiment"])
@@ -69,6 +71,9 @@ def read_result(path: Path) -> Result:
             raise ValueError("it has no results")
         if any(who.family not in range(len(experiment.agents)) for who, _ in outcomes):
             raise ValueError("a result belongs to none of its agents")
+        if document["format"] == 1:
+            experiment = upgraded(experiment)
+            outcomes = [(upgraded_identity(who), outcome) for who, outcome in outcomes]
         return Result.of(experiment, outcomes, failures)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
@@ -122,6 +127,8 @@ def _identity(entry: dict[str, Any]) -> Identity:
         _optional(entry["lai_robbins"], "lai_robbins"),
         printable(_text(entry["data"]), 500),
         _text(entry["data_digest"]),
+        printable(_text(entry.get("assumes", "")), 500),
+        tuple(printable(_text(remark), 500) for remark in entry.get("remarks", ())),
     )
 
 
@@ -129,6 +136,11 @@ def _outcome(entry: dict[str, Any], experiment: Experiment, ends: Array) -> Outc
     curves = {"step": ends}
     for name in (*(curve + twin for curve in CURVES for twin in ("", "_se")), "best_reward"):
         curves[name] = _numbers(entry["curves"][name], ends.shape, name, name.endswith("_se"))
+    for name in (curve + twin for curve in ("best_reward", *MEASURED) for twin in ("", "_se")):
+        if (values := entry["curves"].get(name)) is not None:
+            per_arm = name.removesuffix("_se") in PER_ARM
+            shape = (len(values), len(ends)) if per_arm else ends.shape
+            curves[name] = _numbers(values, shape, name, name.endswith("_se"))
     totals = [entry["per_run"][measure] for measure in MEASURES]
     return Outcome(
         curves,

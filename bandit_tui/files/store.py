@@ -4,7 +4,7 @@ import json
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,8 +16,9 @@ from bandit_tui.files.preferences import make_folder
 from bandit_tui.files.tables import Record
 from bandit_tui.play.game import YOU, Game, Rivals
 from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.upgrade import upgraded
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 _SCHEMA = (
     """CREATE TABLE games (
         key TEXT PRIMARY KEY, started TEXT NOT NULL, saved TEXT NOT NULL, title TEXT NOT NULL,
@@ -30,8 +31,8 @@ _SCHEMA = (
     """CREATE TABLE quizzes (
         taken TEXT NOT NULL, topic TEXT NOT NULL,
         score INTEGER NOT NULL, total INTEGER NOT NULL)""",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+_ADDED_IN_2: tuple[str, ...] = ()
 _PULL_COLUMNS = ("context", "arm", "reward", "true_value", "regret")
 
 
@@ -169,7 +170,13 @@ class Store:
                 if writing or (self.path.exists() and self.path.stat().st_size)
                 else ":memory:"
             )
-            with closing(sqlite3.connect(place, self._patience, isolation_level=None)) as db:
+            with ExitStack() as stack:
+                db = stack.enter_context(self._connection(place))
+                if not writing and _version(db) == 1:  # Until it is written to, a copy is migrated.
+                    stored, db = db, stack.enter_context(self._connection(":memory:"))
+                    stored.execute("BEGIN")
+                    _version(stored)  # With the lock held, the copy cannot wait for ever.
+                    stored.backup(db)
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 self._prepare(db, writing)
                 yield db
@@ -180,17 +187,36 @@ class Store:
                 f"{self.path} was left alone; repair it, or move it away to start afresh."
             ) from error
 
+    def _connection(self, place: Path | str) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(place, self._patience, isolation_level=None))
+
     def _prepare(self, db: sqlite3.Connection, writing: bool) -> None:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
+        version = _version(db)
         if version == 0 and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
             for statement in _SCHEMA:
                 db.execute(statement)
-        elif version != SCHEMA_VERSION:
+        elif version not in (1, SCHEMA_VERSION):
             raise sqlite3.DatabaseError("the store is from a later version, or another program")
         elif writing and not self._checked:
             if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError("the store is damaged")
             self._checked = True
+        if version < SCHEMA_VERSION:
+            _migrate(db)
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    """From version 1, whose games relied on the defaults of their day."""
+    for statement in _ADDED_IN_2:
+        db.execute(statement)
+    for key, setup in db.execute("SELECT key, setup FROM games").fetchall():
+        explicit = _setup_text(upgraded(Experiment.from_mapping(json.loads(setup)), of_game=True))
+        db.execute("UPDATE games SET setup = ? WHERE key = ?", (explicit, key))
+    db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
 
 def _now() -> str:

@@ -7,14 +7,14 @@ import numpy as np
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.catalog import parse_agent
-from bandit_tui.agents.player import Player
 from bandit_tui.core.arrays import stepping
 from bandit_tui.core.draws import Draws
 from bandit_tui.core.task import Task
 from bandit_tui.core.wording import format_number, listed
 from bandit_tui.learn.question import Question
 from bandit_tui.learn.step_sizes import weights
-from bandit_tui.testbed.crew import LocalCrew
+from bandit_tui.loop.player import Player
+from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
@@ -25,7 +25,7 @@ def simulated(
     environment: str, agents: Sequence[str], runs: int, steps: int, seed: int = 0
 ) -> Result:
     plan = Plan(Experiment(environment, tuple(agents), runs, steps, seed))
-    return Simulation(plan, LocalCrew(jobs=1)).finish()
+    return Simulation(plan, LocalExecutor(jobs=1)).finish()
 
 
 @stepping()

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_tui.agents.catalog import AGENTS
-from bandit_tui.agents.player import Player
 from bandit_tui.core.arrays import Array, stepping
 from bandit_tui.core.draws import Draws
 from bandit_tui.core.task import Task
+from bandit_tui.loop.player import Player
 from bandit_tui.notation.formula import Formula
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.values import Value
@@ -25,13 +25,14 @@ def weights(alpha: Value, unbiased: bool, pulls: int) -> tuple[Array, Array]:
     """
     spec = Spec(AGENTS["greedy"]).setting("alpha", alpha).setting("unbiased", unbiased)
     player = Player([spec], Task(2, pulls, 0, 1, 1), Draws(0), runs=pulls + 1)
-    memory = player.memory()
-    memory["Q"][0, 0] = 1
+    Q = player.agent.estimates()
+    assert Q is not None
+    Q[0, 0] = 1
     arm, runs, sizes = np.zeros(pulls + 1, np.intp), np.arange(pulls + 1), []
     for n in range(1, pulls + 1):
         player.learn(n, arm, (runs == n).astype(float))
-        sizes.append(memory["Q"][0, n])
-    return memory["Q"][0], np.array(sizes)
+        sizes.append(Q[0, n])
+    return Q[0], np.array(sizes)
 
 
 @dataclass(frozen=True)

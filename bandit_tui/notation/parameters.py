@@ -11,7 +11,7 @@ import numpy as np
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.formula import VARIABLES, Formula
 from bandit_tui.notation.syntax import LARGEST, parse_value
-from bandit_tui.notation.values import Value, write
+from bandit_tui.notation.values import Each, Value, write
 
 T = TypeVar("T")
 
@@ -29,7 +29,12 @@ class Parameter(Generic[T]):
         self.help, self.symbol, self.ladder, self.name = help, symbol, tuple(ladder), ""
 
     def __set_name__(self, owner: type, name: str) -> None:
+        self.attribute, self.name = name, self.name or name
+
+    def called(self, name: str) -> Self:
+        """For a parameter whose name in specs is taken by a method."""
         self.name = name
+        return self
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
@@ -62,8 +67,8 @@ class Parameter(Generic[T]):
             return value
         raise InputError(f"{self.name} must be {self.accepts}, not {printable(write(value))}.")
 
-    def check_run(self, value: Value, steps: int) -> None:
-        """Refuses a value that goes wrong during a run of this length."""
+    def check_run(self, value: Value, steps: int, arms: int) -> None:
+        """Refuses a value that goes wrong in a run of this size."""
 
     def bind(self, value: Any) -> Any:
         """The form in which an agent or environment uses the value."""
@@ -126,9 +131,10 @@ class Ranged(Parameter[T]):
         high: float = LARGEST,
         ladder: Sequence[float] = (),
         study: str = "",
+        per_arm: bool = False,
     ) -> None:
         self.low, self.high = (low if above is None else math.nextafter(above, math.inf)), high
-        self._above, self.study = above, study
+        self._above, self.study, self.per_arm = above, study, per_arm
         rungs = ladder or (*(-rung for rung in reversed(ROUND_NUMBERS)), 0.0, *ROUND_NUMBERS)
         super().__init__(
             parse_value(default) if isinstance(default, str) else default,
@@ -147,7 +153,16 @@ class Ranged(Parameter[T]):
         return self.noun + (top and f" up to {top}")
 
     def allows(self, value: Value) -> bool:
-        return isinstance(value, float) and self.low <= value <= self.high
+        values = value.values if isinstance(value, Each) and self.per_arm else [value]
+        return all(isinstance(one, float) and self.low <= one <= self.high for one in values)
+
+    def check_run(self, value: Value, steps: int, arms: int) -> None:
+        if isinstance(value, Each) and len(value.values) != arms:
+            given = f"{self.name} has {len(value.values)} values"
+            raise InputError(f"{given}, and there are {arms:,} arms. Give one for each.")
+
+    def bind(self, value: Any) -> Any:
+        return np.array(value.values)[:, None] if isinstance(value, Each) else super().bind(value)
 
 
 class Number(Ranged[float]):
@@ -194,7 +209,7 @@ class Schedule(Ranged[Callable[[Any], Any]]):
             return value.variables == {self.variable}
         return super().allows(value)
 
-    def check_run(self, value: Value, steps: int) -> None:
+    def check_run(self, value: Value, steps: int, arms: int) -> None:
         if not isinstance(value, Formula) or value == self.default:
             return
         for first in range(1, steps + 1, _CHECKED_AT_ONCE):
@@ -219,6 +234,9 @@ class PullSchedule(Schedule):
     """A number or a formula in `n`, the pulls of one arm."""
 
     variable, counts = "n", "step n ="
+
+    def bind(self, value: Any) -> Any:
+        return value if isinstance(value, Formula) else super().bind(value)
 
 
 def combinations(options: Sequence[Sequence[Value]], most: int) -> list[tuple[Value, ...]]:

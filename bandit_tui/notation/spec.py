@@ -1,9 +1,9 @@
 """A spec: an agent or environment, named, with the values given for its parameters."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.notation.parameters import Parameter, combinations
@@ -11,6 +11,19 @@ from bandit_tui.notation.syntax import parse_call
 from bandit_tui.notation.values import Value, pretty, write
 
 MOST_SETTINGS = 1000
+
+
+T = TypeVar("T")
+
+
+class provided(Generic[T]):
+    """A property that gives way to a user's own attribute of the same name."""
+
+    def __init__(self, read: Callable[[Any], T]) -> None:
+        self._read, self.__doc__ = read, read.__doc__
+
+    def __get__(self, instance: object, owner: type) -> T:
+        return self._read(instance) if instance is not None else cast(T, self)
 
 
 class Component:
@@ -23,17 +36,22 @@ class Component:
     parameters: ClassVar[dict[str, Parameter[Any]]] = {}
     positional: ClassVar[str] = ""
     """The parameter that is written without its name."""
+    most_runs: ClassVar[int] = 8192
+    """That it plays at once."""
+    built_in: ClassVar[bool] = True
+    """False for what stands in for a user's class."""
 
     def __init_subclass__(cls) -> None:
         cls.parameters = {}
         for ancestor in cls.__mro__:
-            for name, attribute in vars(ancestor).items():
+            for attribute in vars(ancestor).values():
                 if isinstance(attribute, Parameter):  # An override keeps the ancestor's place.
+                    name = attribute.name
                     cls.parameters[name] = cls.parameters.pop(name, attribute)
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         for name, parameter in self.parameters.items():
-            setattr(self, name, parameter.bind(values[name]))
+            setattr(self, parameter.attribute, parameter.bind(values[name]))
 
     @classmethod
     def summary(cls) -> str:

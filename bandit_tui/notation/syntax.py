@@ -9,7 +9,7 @@ import numpy as np
 
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.formula import VARIABLES, Formula
-from bandit_tui.notation.values import Arithmetic, Doubling, Table, Value
+from bandit_tui.notation.values import Arithmetic, Doubling, Drawn, Each, Table, Value
 
 LONGEST = 500_000
 DEEPEST_LIST = 4
@@ -109,6 +109,8 @@ def _value(node: ast.expr, strings: dict[str, str], depth: int = 0) -> Value:
             )
         case ast.Call(ast.Name(id="doubling"), bounds, []):
             return _doubling([_value(bound, strings, depth + 1) for bound in bounds])
+        case ast.Call(ast.Name(id="each" | "beta" | "uniform" as name), items, []):
+            return _per_arm(name, [_value(item, strings, depth + 1) for item in items])
         case _:
             return _arithmetic(node)
 
@@ -126,6 +128,23 @@ def _arithmetic(node: ast.expr) -> float | Formula:
         )
     plain = isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)
     return number if plain else Arithmetic.of(number, formula.text)
+
+
+def _per_arm(name: str, values: list[Value]) -> Each | Drawn:
+    numbers = tuple(value for value in values if isinstance(value, float))
+    match name, numbers if len(numbers) == len(values) else ():
+        case "each", (_, *_):
+            return Each(numbers)
+        case "beta", (a, b) if min(a, b) > 0:
+            return Drawn(name, a, b)
+        case "uniform", (a, b) if a <= b:
+            return Drawn(name, a, b)
+    takes = {
+        "each": "one number for each arm, as in each(3, 0.1, 1)",
+        "beta": "two numbers above 0, as in beta(1, 8)",
+        "uniform": "a low and a high number, as in uniform(0, 1)",
+    }
+    raise InputError(f"{name} takes {takes[name]}.")
 
 
 def _doubling(bounds: list[Value]) -> Doubling:

@@ -30,7 +30,23 @@ class Table:
     entries: tuple[tuple["Value", "Value"], ...]
 
 
-Value: TypeAlias = "bool | float | str | Formula | Table | tuple[Value, ...] | None"
+@dataclass(frozen=True)
+class Each:
+    """`each(3, 0.1, 1)`: one value an arm."""
+
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """`beta(a, b)` or `uniform(a, b)`: what each run draws its true values from."""
+
+    law: str
+    a: float
+    b: float
+
+
+Value: TypeAlias = "bool | float | str | Formula | Table | Each | Drawn | tuple[Value, ...] | None"
 
 
 def write(value: Value) -> str:
@@ -48,6 +64,10 @@ def write(value: Value) -> str:
             return '"' + value.replace('"', '""') + '"'
         case Table(entries):
             return "{" + ", ".join(f"{write(key)}: {write(item)}" for key, item in entries) + "}"
+        case Each(values):
+            return f"each({', '.join(map(write, values))})"
+        case Drawn(law, a, b):
+            return f"{law}({write(a)}, {write(b)})"
         case Doubling():
             return f"doubling({fraction(value[0])}, {fraction(value[-1])})"
         case _:

@@ -1,6 +1,6 @@
 """Challenge codes: a game's whole set-up in a few characters.
 
-`B1-` gives the version. The rest is Crockford's base 32 of: the seed's length, the seed, the set-up
+`B2-` gives the version. The rest is Crockford's base 32 of: the seed's length, the seed, the set-up
 as deflated text, and a CRC-16.
 """
 
@@ -10,14 +10,14 @@ import re
 import textwrap
 import zlib
 
-from bandit_tui.agents.catalog import is_built_in
 from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.errors import InputError
 from bandit_tui.play.rules import Rules
 from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.upgrade import upgraded
 
-VERSION = "1"
+VERSION = "2"
 LONGEST_TEXT = 4000
 
 _STANDARD, _CROCKFORD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -42,7 +42,7 @@ def looks_like_code(text: str) -> bool:
 
 def encode(rules: Rules) -> str:
     setup = rules.setup
-    if isinstance(rules.environment, Data) or not all(is_built_in(o.kind) for o in rules.opponents):
+    if isinstance(rules.environment, Data) or not all(o.kind.built_in for o in rules.opponents):
         raise InputError(
             "A game with your own data or agents has no code: a code can name no file."
         )
@@ -61,12 +61,12 @@ def decode(code: str) -> Experiment:
     letters = re.sub(r"\W", "", code.upper()).translate(_LOOKALIKES)
     if not re.fullmatch(f"B[0-9][{_CROCKFORD}]{{8,{2 * LONGEST_TEXT}}}", letters):
         raise mistyped
-    if letters[1] != VERSION:
+    if (version := letters[1]) not in ("1", VERSION):
         raise InputError("That code is mistyped, or from a later version. Check it, or upgrade.")
     body = letters[2:].translate(str.maketrans(_CROCKFORD, _STANDARD))
     try:
         payload = base64.b32decode(body + "=" * (-len(body) % 8))[:-2]
-        if _spelt(payload).replace("-", "") != letters:
+        if _spelt(payload, version).replace("-", "") != letters:
             raise ValueError("the check does not match")
         seed, packed = payload[1 : 1 + payload[0]], payload[1 + payload[0] :]
         unpacker = zlib.decompressobj(-15, zdict=_PHRASES)
@@ -78,11 +78,12 @@ def decode(code: str) -> Experiment:
         raise mistyped from error
     if parse_environment(environment).kind is Data:
         raise InputError("That code names a file, which no code may. Ask for another.")
-    return setup
+    return upgraded(setup) if version == "1" else setup
 
 
-def _spelt(payload: bytes) -> str:
-    checked = payload + binascii.crc_hqx(payload, 0xFFFF).to_bytes(2)
+def _spelt(payload: bytes, version: str = VERSION) -> str:
+    # The check depends on the version, so that mistyping that is caught too.
+    checked = payload + binascii.crc_hqx(payload, 0x10000 - int(version)).to_bytes(2)
     letters = base64.b32encode(checked).decode().rstrip("=")
     groups = textwrap.wrap(letters.translate(str.maketrans(_STANDARD, _CROCKFORD)), 5)
-    return "-".join([f"B{VERSION}", *groups])
+    return "-".join([f"B{version}", *groups])

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_tui.agents.bayes_optimal import BayesOptimal
-from bandit_tui.agents.referee import AgentError
 from bandit_tui.core.arrays import Array, stepping
-from bandit_tui.play.coach import Shadow
+from bandit_tui.errors import PluginError
+from bandit_tui.play.coach import follow
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.machine import Machine, Record
 from bandit_tui.play.styles import Knowledge, fit_styles, is_clear
@@ -54,7 +54,7 @@ class Debrief:
             opponent = game.rules.opponents[place]
             try:
                 self.ranks[place] = _rank(self.you.regret, machine.replay(opponent))
-            except AgentError as error:
+            except PluginError as error:
                 self.failures.append(f"{opponent.label} could not be replayed. {error}")
         with stepping():
             self.knew = Knowledge.of(machine, record)
@@ -83,8 +83,6 @@ def _exact_costs(machine: Machine, record: Record) -> Array | None:
     perfect = [spec for spec in machine.rules.opponents if spec.kind is BayesOptimal]
     if not perfect:
         return None
-    shadow, costs = Shadow(perfect[0], machine), []
-    for t in shadow.follow(record):
-        worth = shadow.player.agent.numbers(t)[BayesOptimal.score_name][:, 0]
-        costs.append(worth.max() - worth[record.arms[t - 1]])
-    return np.array(costs)
+    worths: list[Array] = []
+    follow(perfect[0], machine, record, lambda t, agent: worths.append(agent.numbers(t)["worth"]))
+    return np.array([w.max() - w[arm, 0] for w, arm in zip(worths, record.arms, strict=True)])

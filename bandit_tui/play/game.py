@@ -7,9 +7,8 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from bandit_tui.agents.referee import AgentError
 from bandit_tui.core.arrays import Array
-from bandit_tui.errors import InputError, printable
+from bandit_tui.errors import InputError, PluginError, printable
 from bandit_tui.play.machine import Machine, Record
 from bandit_tui.play.rules import Rules
 
@@ -77,5 +76,5 @@ class Rivals:
         for place, opponent in enumerate(machine.rules.opponents):
             try:
                 self.records[place] = machine.play(opponent)
-            except AgentError as error:
+            except PluginError as error:
                 self.failures.append(f"{opponent.label} dropped out. {error}")

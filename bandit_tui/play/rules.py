@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandit_tui.agents.catalog import AGENTS, Catalog
 from bandit_tui.core.wording import counted
+from bandit_tui.environments.base import Passive
 from bandit_tui.errors import InputError
 from bandit_tui.notation.parameters import Whole
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment, named
 from bandit_tui.testbed.plan import Plan
 
@@ -26,7 +27,7 @@ def fresh_seed() -> int:
 
 
 class Rules:
-    def __init__(self, setup: Experiment, catalog: Catalog = AGENTS) -> None:
+    def __init__(self, setup: Experiment, catalog: Catalog | None = None) -> None:
         if setup.steps > MOST_PULLS:
             raise InputError(f"A game may last {MOST_PULLS:,} pulls at most. Lower the steps.")
         self.plan = Plan(replace(setup, runs=1, score_from=1, charts=()), catalog)
@@ -35,7 +36,10 @@ class Rules:
         if len(self.plan.entries) > MOST_OPPONENTS:
             raise InputError(f"A game may have {MOST_OPPONENTS} opponents at most. Remove some.")
         self.setup = self.plan.experiment
-        self.environment = self.plan.problems[0].environment
+        environment = self.plan.problems[0].environment
+        if not isinstance(environment, Passive):
+            raise InputError("A game needs a built-in environment, or a data file.")
+        self.environment = environment
         # In float64, a machine is the same on every processor to more digits than are shown.
         self.task = replace(self.plan.problems[0].task, dtype=np.float64)
         if self.task.arms * self.task.contexts * self.task.steps > MOST_CELLS:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bandit_tui.agents.base import Agent
 from bandit_tui.agents.catalog import parse_agent
-from bandit_tui.agents.softmax import softmax
+from bandit_tui.agents.gradient import softmax
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import format_number
-from bandit_tui.play.coach import Shadow
+from bandit_tui.play.coach import follow
 from bandit_tui.play.machine import Machine, Record
 
 RECENT = 0.5
@@ -34,11 +35,13 @@ class Knowledge:
     @classmethod
     def of(cls, machine: Machine, record: Record) -> "Knowledge":
         alpha = f", alpha={RECENT}, unbiased=True" if machine.rules.changing else ""
-        shadow = Shadow(parse_agent(f"ucb(c=1{alpha})"), machine)
         known = np.empty((3, machine.rules.task.arms, len(record.arms)))
-        for t in shadow.follow(record):
-            numbers = shadow.player.agent.numbers(t)
+
+        def look(t: int, agent: Agent) -> None:
+            numbers = agent.numbers(t)
             known[..., t - 1] = [numbers[name][:, 0] for name in ("Q", "N", "bonus")]
+
+        follow(parse_agent(f"ucb(c=1{alpha})"), machine, record, look)
         return cls(*known)
 
     def exploited(self, arms: Array) -> Array:
@@ -91,7 +94,7 @@ def _candidates(
         epsilon, likelihood = with_lapses(_greedy_chance(estimates, arms))
         yield "ε-greedy", f"ε={epsilon:.2f}", cost, likelihood
         for temperature in scale * SCALES:
-            likelihood = float(np.log(_chosen(softmax(estimates, temperature), arms)).sum())
+            likelihood = float(np.log(_chosen(softmax(estimates / temperature), arms)).sum())
             yield "soft-max", f"τ={format_number(temperature)}", cost, likelihood
 
     for c in scale * SCALES:

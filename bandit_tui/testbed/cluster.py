@@ -1,16 +1,36 @@
-"""Sends the units of work to a Dask cluster."""
+"""Sends jobs to a Dask cluster."""
 
 import logging
+import time
+import uuid
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from bandit_tui.errors import InputError, printable
-from bandit_tui.testbed.unit import Report, Unit, advance_all
+from bandit_tui.errors import InputError, PluginError, printable
+from bandit_tui.plugins.origin import origins
+from bandit_tui.testbed.executor import Pace, Updates, in_worker
+from bandit_tui.testbed.job import Job, Report, run
 
 PATIENCE_SECONDS = 10
+TASK_SECONDS = 2.0
 
 
-class ClusterCrew:
-    """Dask itself reruns the share of a worker that dies."""
+def _task(job: Job) -> list[Report]:
+    """Plays until it can hand its state back, for checkpoints and in case a worker is lost."""
+    reports, pace = [], (TASK_SECONDS / 4, TASK_SECONDS)
+    try:
+        for report in in_worker(job, pace) if origins(job.kinds) else run(job, *pace):
+            reports.append(report)
+            if report.states:
+                break
+    except PluginError as error:
+        reports.append(Report(error=str(error)))
+    return reports
+
+
+class ClusterExecutor:
+    """Dask itself reruns the task of a worker that dies."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -27,10 +47,10 @@ class ClusterCrew:
         except (OSError, ValueError, TypeError) as error:
             problem = f"No Dask scheduler answers at {self._address}."
             raise InputError(f"{problem} Check the address, such as tcp://host:8786.") from error
-        self.size = self.hands(0)
+        self.size = self._workers()
 
-    def hands(self, seconds_left: float) -> int:
-        """One share a worker: threads in one process would only queue for Python's lock."""
+    def _workers(self) -> int:
+        """One job a worker: threads in one process would only queue for Python's lock."""
         try:
             self._client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
             return max(1, len(self._client.nthreads()))
@@ -38,26 +58,32 @@ class ClusterCrew:
             problem = f"The cluster at {self._address} has no workers, or has gone."
             raise InputError(f"{problem} Start one with `dask worker`.") from error
 
-    def run(self, shares: list[list[Unit]]) -> list[list[Report]]:
-        futures = [self._client.submit(advance_all, Sealed(share), pure=False) for share in shares]
-        return [self._wait(future) for future in futures]
+    def run(
+        self, jobs: list[Job], cores: int, pace: Pace, wanted: Callable[[Job], bool]
+    ) -> Updates:
+        waiting, running, asked = jobs[::-1], dict[Any, Job](), time.monotonic()
+        while waiting or running:
+            while waiting and len(running) < 2 * self.size:
+                if wanted(job := waiting.pop()):
+                    running[self._client.submit(partial(_task, job), key=uuid.uuid4().hex)] = job
+            if time.monotonic() > asked + TASK_SECONDS:
+                self.size, asked = self._workers(), time.monotonic()
+            updates = []
+            for future in [future for future in running if future.done()]:
+                job, reports = running.pop(future), self._reports(future)
+                updates += [(job, report) for report in reports]
+                waiting += [job.after(reports[-1])] if reports[-1].states else []
+            time.sleep(0 if updates else 0.01)
+            yield updates
 
     def close(self) -> None:
         self._client.close()
 
-    def _wait(self, future: Any) -> list[Report]:
-        while True:
-            try:
-                reports: list[Report] = future.result(timeout=2)
-                return reports
-            except TimeoutError:
-                self.hands(0)
-            except Exception as error:
-                raise InputError(
-                    f"The cluster failed: {type(error).__name__}: {printable(str(error), 200)} "
-                    "Check that its workers are up, with this version of bandit-tui."
-                ) from error
-
-
-class Sealed(list[Unit]):
-    """A list that Dask passes on whole, where it would search a plain one for tasks."""
+    def _reports(self, future: Any) -> list[Report]:
+        try:
+            return list(future.result())
+        except Exception as error:
+            raise InputError(
+                f"The cluster failed: {type(error).__name__}: {printable(str(error), 200)} "
+                "Check that its workers are up, with this version of bandit-tui."
+            ) from error

@@ -9,23 +9,34 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bandit_tui.agents.base import Agent
-from bandit_tui.agents.catalog import AGENTS, Catalog, parse_agent
-from bandit_tui.agents.player import check_agent
-from bandit_tui.core.draws import steps_per_page
+from bandit_tui.agents.catalog import parse_agent
+from bandit_tui.core.draws import steps_per_chunk
 from bandit_tui.core.task import Task
 from bandit_tui.environments.base import Environment
 from bandit_tui.environments.catalog import build_environment, parse_environment
 from bandit_tui.errors import InputError
+from bandit_tui.loop.player import check_agent, numbers_kept
 from bandit_tui.notation.spec import MOST_SETTINGS, Spec
 from bandit_tui.notation.values import write
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.measures import MEASURED
 from bandit_tui.testbed.result import Identity, Swept
 from bandit_tui.testbed.timeline import Timeline
 
 MOST_RESULT_GIGABYTES = 4
+MOST_SLICE_BYTES, MOST_RUN_BYTES = 400e6, 2e9
+LONG_BLOCK = 2e8
+"""Runs × steps × arms from which a problem has two blocks at least, for two cores."""
 
 Setting: TypeAlias = tuple[int, Spec[Agent], tuple[Swept, ...]]
 """An agent's place in the experiment, one setting of it, and what is swept in that."""
+
+
+def evenly(whole: range, most: int) -> list[range]:
+    """Cut into the fewest pieces of nearly equal length, none longer than `most`."""
+    size = math.ceil(len(whole) / math.ceil(len(whole) / most))
+    return [whole[first : first + size] for first in range(0, len(whole), size)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,20 +51,26 @@ class Problem:
     task: Task
     runs: int
     timeline: Timeline
+    seed: int
+    score_from: int
+    measured: tuple[str, ...]
+    """The optional curves that are recorded."""
 
     @functools.cached_property
     def blocks(self) -> list[range]:
         # Wide enough to hide NumPy's cost a call, and small enough to stay in the cache.
-        cells = self.task.arms * self.task.contexts
-        widest = min(max(40_960 // cells, 1024), (1 << 20) // cells, 8192)
-        size = math.ceil(self.runs / math.ceil(self.runs / widest))
-        return [range(first, min(first + size, self.runs)) for first in range(0, self.runs, size)]
+        task = self.task
+        cells = task.arms * max(task.contexts, task.features)
+        widest = min(max(40_960 // cells, 1024), (1 << 20) // cells, self.environment.most_runs)
+        if self.runs * task.steps * task.arms >= LONG_BLOCK and self.runs * task.arms >= 10_000:
+            widest = min(widest, math.ceil(self.runs / 2))
+        return evenly(range(self.runs), widest)
 
     @property
-    def piece(self) -> int:
+    def chunk(self) -> int:
         """The steps that are played between two tallies."""
         runs = len(self.blocks[0])
-        return steps_per_page(max(runs, runs * self.task.arms * self.task.contexts // 32))
+        return steps_per_chunk(max(runs, runs * self.task.arms * self.task.contexts // 32))
 
     def lai_robbins(self) -> float | None:
         """The C of the C·ln t that a good agent's regret approaches on fixed Bernoulli arms."""
@@ -78,14 +95,25 @@ class Entry:
     key: Hashable
     """Equal for entries that must give the same numbers, in this experiment or another."""
 
+    @functools.cached_property
+    def bytes_per_run(self) -> int:
+        return 8 * (numbers_kept(self.agent, self.problem.task) + self.problem.chunk)
+
+    @property
+    def most_runs(self) -> int:
+        """In one slice of a block. A plain agent has a few, so that every core has one."""
+        kind, runs = self.agent.kind, len(self.problem.blocks[0])
+        most = min(kind.most_runs, max(10, runs // 4) if getattr(kind, "plain", False) else runs)
+        return max(1, min(most, int(MOST_SLICE_BYTES / self.bytes_per_run)))
+
 
 class Plan:
-    def __init__(self, experiment: Experiment, catalog: Catalog = AGENTS) -> None:
+    def __init__(self, experiment: Experiment, catalog: Catalog | None = None) -> None:
         if not experiment.agents:
             raise InputError("There are no agents to run. Name one, such as ucb(c=2).")
-        self.catalog = catalog
+        self.catalog = catalog = catalog or Catalog()
         self.timeline = Timeline(experiment.steps)
-        self.environment = parse_environment(experiment.environment)
+        self.environment = parse_environment(experiment.environment, catalog.environments)
         self.families = [parse_agent(text, catalog) for text in experiment.agents]
         self.experiment = replace(
             experiment, environment=str(self.environment), agents=tuple(map(str, self.families))
@@ -106,18 +134,29 @@ class Plan:
     ) -> None:
         experiment, environment = self.experiment, build_environment(world)
         task = environment.task(experiment.steps)
-        problem = Problem(world, environment, task, experiment.runs, self.timeline)
+        for name, value in world.given:
+            world.kind.parameters[name].check_run(value, task.steps, task.arms)
+        measured = tuple(name for name in MEASURED if name in experiment.charts)
+        scoring = experiment.seed, experiment.score_from, measured
+        problem = Problem(world, environment, task, experiment.runs, self.timeline, *scoring)
         self.problems.append(problem)
         facts = problem.lai_robbins(), environment.provenance(), environment.fingerprint()
-        sizes = experiment.runs, experiment.steps, experiment.seed, experiment.score_from
+        sizes = experiment.runs, experiment.steps, *scoring
         text, shared = str(world), (_meaning(world), environment.fingerprint(), sizes)
         families = [family.without(*family.swept()).label for family in self.families]
         for family, agent, own in agents:
             check_agent(agent, task)
-            identity = Identity(
-                str(agent), text, agent.label, family, families[family], swept + own, *facts
+            names = str(agent), text, agent.label, family, families[family], swept + own
+            told = agent.kind.assumes(agent.values, task), tuple(environment.remarks(task.steps))
+            entry = Entry(
+                agent, problem, Identity(*names, *facts, *told), (_meaning(agent), shared)
             )
-            self.entries.append(Entry(agent, problem, identity, (_meaning(agent), shared)))
+            if entry.bytes_per_run > MOST_RUN_BYTES:
+                raise InputError(
+                    f"{agent.label} would need over {MOST_RUN_BYTES / 1e9:g} GB for a single run. "
+                    "Lower its delay, batch or window."
+                )
+            self.entries.append(entry)
 
     def _check_size(self, settings: int) -> None:
         if settings > MOST_SETTINGS:

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from bandit_tui.core.arrays import Array
+from bandit_tui.core.wording import listed
 from bandit_tui.notation.values import pretty
 from bandit_tui.testbed.experiment import MEASURES, Experiment
 from bandit_tui.testbed.verdicts import Verdict, judge
@@ -42,6 +43,10 @@ class Identity:
     data: str = ""
     """What the environment's file was understood to hold."""
     data_digest: str = ""
+    assumes: str = ""
+    """What the agent takes for granted here, such as its prior."""
+    remarks: tuple[str, ...] = ()
+    """What users should know of its set-up."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +66,7 @@ class Outcome:
 
     def until(self, step: int) -> "Outcome":
         points = int(np.searchsorted(self.curves["step"], step, side="right"))
-        return Outcome({name: curve[:points] for name, curve in self.curves.items()})
+        return Outcome({name: curve[..., :points] for name, curve in self.curves.items()})
 
     @functools.cached_property
     def estimates(self) -> "list[Estimate]":
@@ -120,7 +125,7 @@ class Failure:
     error: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
     experiment: Experiment
     results: list[AgentResult]
@@ -149,6 +154,10 @@ class Result:
     def swept(self) -> bool:
         return any(result.identity.swept for result in self.results)
 
+    @property
+    def remarks(self) -> list[str]:
+        return remarks([entry.identity for entry in self.results])
+
     def until(self, step: int) -> Self:
         """As it stood after this step."""
         if step >= self.experiment.steps:
@@ -164,6 +173,16 @@ class Result:
             return summary["total_regret"].mean if summary else math.inf
 
         return [at for rivals in _by_environment(self.results) for at in sorted(rivals, key=regret)]
+
+
+def remarks(identities: Sequence[Identity]) -> list[str]:
+    """Which priors are in use, and whatever else users should know, a sentence each."""
+    assuming: dict[str, dict[str, None]] = {}
+    for who in identities:
+        if who.assumes:
+            assuming.setdefault(who.assumes, {})[who.family_label] = None
+    priors = [f"{listed(names, 3)}: {prior}." for prior, names in assuming.items()]
+    return [*dict.fromkeys(remark for who in identities for remark in who.remarks), *priors[:3]]
 
 
 def _by_environment(results: Sequence[AgentResult]) -> Iterator[list[int]]:

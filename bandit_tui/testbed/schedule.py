@@ -1,110 +1,92 @@
-"""Splits a plan into teams and waves, and a wave's work into even shares."""
+"""Cuts a plan into jobs. How runs are sliced decides the numbers, so it never depends on cores."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from bandit_tui.agents.memory import Memory
-from bandit_tui.agents.player import Player, kinship
-from bandit_tui.agents.referee import AgentError
+from bandit_tui.core.arrays import stepping
 from bandit_tui.core.draws import Draws
-from bandit_tui.testbed.plan import Entry, Problem
+from bandit_tui.loop.bandit import Bandit
+from bandit_tui.loop.play import play, unrecorded
+from bandit_tui.loop.player import Player, batch_key
+from bandit_tui.plugins.origin import origins
+from bandit_tui.testbed.job import Job
+from bandit_tui.testbed.plan import Entry, Problem, evenly
 
-WIDEST_TEAM = 16_384
-MOST_TEAM_CELLS = 170_000
-WAVE_BYTES = 48e6
-
-
-@dataclass(eq=False)
-class Lane:
-    """A team of settings on one block of runs."""
-
-    entries: list[Entry]
-    block: int
-    state: Memory = field(default_factory=dict)
-    world: Memory = field(default_factory=dict)
-    seconds: float = 1.0
-    """What its last round cost."""
-
-    @property
-    def problem(self) -> Problem:
-        return self.entries[0].problem
-
-    @property
-    def runs(self) -> range:
-        return self.problem.blocks[self.block]
-
-    @property
-    def pulls_per_step(self) -> int:
-        return len(self.entries) * len(self.runs)
+WIDEST_BATCH = 8192
+MOST_BATCH_BYTES, MOST_JOB_BYTES = 6e6, 64e6
+WORTH_A_WORKER_SECONDS = 0.2
+"""Twice what one takes to start."""
+TIMED_STEPS = 4
 
 
-def waves(entries: Sequence[Entry], hands: int) -> list[list[Lane]]:
-    """Lanes in groups that fit in memory together, with each setting's blocks in order."""
-    found: list[list[Lane]] = []
-    used = math.inf
-    for problem in dict.fromkeys(entry.problem for entry in entries):
-        teams = _teams([entry for entry in entries if entry.problem is problem], hands)
-        sizes = [len(team) * _bytes_per_run(team[0]) for team in teams]
-        for block, runs in enumerate(problem.blocks):
-            for team, size in zip(teams, sizes, strict=True):
-                if used + size * len(runs) > WAVE_BYTES and (not found or len(found[-1]) >= hands):
-                    found.append([])
-                    used = 0
-                found[-1].append(Lane(team, block))
-                used += size * len(runs)
-    return found
+def single_jobs(entries: Mapping[int, Entry]) -> list[Job]:
+    """One for each batch and slice, from the first runs on."""
+    batches: dict[object, list[int]] = {}
+    for place, entry in entries.items():
+        problem = entry.problem
+        key = object() if problem.environment.reacts else batch_key(entry.agent, problem.task)
+        batches.setdefault((problem, key), []).append(place)
+    jobs = []
+    for alike in batches.values():
+        entry = entries[alike[0]]
+        problem, runs = entry.problem, len(entry.problem.blocks[0])
+        largest = min(WIDEST_BATCH, int(MOST_BATCH_BYTES / entry.bytes_per_run)) // runs
+        for some in evenly(range(len(alike)), max(largest, 1)):
+            batch = {tuple(alike[at] for at in some): [entries[alike[at]].agent for at in some]}
+            jobs += [
+                Job(problem, number, part, batch)
+                for number, block in enumerate(problem.blocks)
+                for part in evenly(block, entry.most_runs)
+            ]
+    order = {problem: at for at, problem in enumerate(dict.fromkeys(j.problem for j in jobs))}
+    return sorted(jobs, key=lambda job: (order[job.problem], job.runs.start))
 
 
-def shares(lanes: Sequence[Lane], hands: int) -> list[list[list[Lane]]]:
-    """For each hand, its lanes block by block. The dearest work is dealt first."""
-    blocks = _by_block(lanes)
-    # Every hand that has a lane of a block must unroll that block's world, so keep them whole.
-    items = blocks if len(blocks) >= 2 * hands else [[lane] for lane in lanes]
-    dealt: list[list[Lane]] = [[] for _ in range(min(hands, len(items)))]
-    loads = np.zeros(len(dealt))
-    for item in sorted(items, key=_seconds, reverse=True):
-        hand = int(loads.argmin())
-        dealt[hand] += item
-        loads[hand] += _seconds(item)
-    return [_by_block(share) for share in dealt]
+def grouped(jobs: Sequence[Job], entries: Mapping[int, Entry], cores: int) -> tuple[list[Job], int]:
+    """Built-in agents on the same runs join up, in even shares. Also gives the cores to use."""
+    own = [job for job in jobs if not origins(job.kinds)]
+    rates: dict[object, float] = {}
+    seconds = dict.fromkeys(own, 0.0)
+    for job in own if cores > 1 and len(own) > 1 else ():
+        ((spec, *others),) = job.batches.values()
+        if (key := (spec.kind, len(others), job.problem.task.arms)) not in rates:
+            rates[key] = _seconds_per_step(job)
+        seconds[job] = rates[key] * (job.problem.task.steps - job.step)
+    worth = max(1, min(cores, int(sum(seconds.values()) / WORTH_A_WORKER_SECONDS + 0.5)))
+    blocks: dict[tuple[Problem, range, int], list[Job]] = {}
+    for job in own:
+        blocks.setdefault((job.problem, job.runs, job.step), []).append(job)
+    each = worth // math.gcd(worth, len(blocks)) if len(blocks) < 4 * worth else 1
+    shares = [
+        share for block in blocks.values() for share in _shares(block, entries, seconds, each)
+    ]
+    return [*(job for job in jobs if job not in seconds), *shares], worth
 
 
-def _seconds(lanes: list[Lane]) -> float:
-    return sum(lane.seconds for lane in lanes)
+def _shares(
+    jobs: list[Job], entries: Mapping[int, Entry], seconds: Mapping[Job, float], count: int
+) -> Iterator[Job]:
+    """The dearest work is dealt first."""
+    size = sum(entries[at].bytes_per_run for job in jobs for batch in job.batches for at in batch)
+    count *= math.ceil(size * len(jobs[0].runs) / (count * MOST_JOB_BYTES))
+    shares: list[list[Job]] = [[] for _ in range(min(count, len(jobs)))]
+    for job in sorted(jobs, key=lambda job: -seconds[job]):
+        min(shares, key=lambda share: (sum(seconds[j] for j in share), len(share))).append(job)
+    for share in shares:
+        batches = {places: specs for job in share for places, specs in job.batches.items()}
+        states = {places: state for job in share for places, state in job.states.items()}
+        yield replace(share[0], batches=batches, states=states)
 
 
-def _by_block(lanes: Sequence[Lane]) -> list[list[Lane]]:
-    blocks: dict[tuple[Problem, int], list[Lane]] = {}
-    for lane in lanes:
-        blocks.setdefault((lane.problem, lane.block), []).append(lane)
-    return list(blocks.values())
-
-
-def _teams(entries: list[Entry], hands: int) -> list[list[Entry]]:
-    problem = entries[0].problem
-    runs, task = len(problem.blocks[0]), problem.task
-    largest = min(WIDEST_TEAM, MOST_TEAM_CELLS // (task.arms * task.contexts)) // runs
-    if runs >= 1000:  # Wide enough that a second core gains more than a wider team.
-        largest = min(largest, math.ceil(len(entries) * len(problem.blocks) / hands))
-    families: dict[object, list[Entry]] = {}
-    for entry in entries:
-        families.setdefault(kinship(entry.agent, task), []).append(entry)
-    teams = []
-    for family in families.values():
-        count = math.ceil(len(family) / max(largest, 1))
-        teams += [family[number::count] for number in range(count)]
-    return teams
-
-
-def _bytes_per_run(entry: Entry) -> int:
-    """Its memory, measured on one run, and the pages of draws that it holds while playing."""
-    problem = entry.problem
-    try:
-        memory = Player([entry.agent], problem.task, Draws(0), runs=1).memory()
-    except AgentError:
-        memory = {}  # It will fail again, and be reported, at its first step.
-    learnt = sum(np.asarray(value).nbytes for value in memory.values())
-    return learnt + 8 * (problem.task.arms * problem.task.contexts + problem.piece)
+@stepping()
+def _seconds_per_step(job: Job) -> float:
+    problem, (specs,), draws = job.problem, job.batches.values(), Draws(0)
+    bandit = Bandit(problem.environment, problem.task, draws, len(job.runs))
+    player, taken = Player(specs, problem.task, draws, len(job.runs)), []
+    for t in range(1, min(TIMED_STEPS, problem.task.steps) + 1):
+        began = time.perf_counter()
+        play(bandit, [(player, unrecorded)], [t])
+        taken.append(time.perf_counter() - began)
+    return min(taken) * 0.6  # The first steps are full of ties, which are dear.

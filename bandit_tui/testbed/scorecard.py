@@ -1,88 +1,163 @@
-"""Reduces the pulls of a block to sums per step and totals per run. Nothing holds runs × steps."""
+"""Reduces a batch's pulls to moments per step and totals per run. Nothing holds runs × steps."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from bandit_tui.core.arrays import Array, running_sum
+from bandit_tui.agents.greedy import Greedy
+from bandit_tui.core.arrays import Arms, Array, running_sum, total
+from bandit_tui.loop.bandit import BEST, CEILING, CHANCE_REGRET, Bandit
+from bandit_tui.loop.player import Player, lateness
+from bandit_tui.notation.spec import Spec
+from bandit_tui.testbed.measures import MEASURED
 from bandit_tui.testbed.timeline import Timeline
 
-REWARD, REGRET, OPTIMAL = range(3)
-NOW, BEFORE_SCORING, BEFORE_WINDOW = range(3)
-STEP_REWARD, STEP_OPTIMAL, TOTAL_REWARD, TOTAL_REGRET = range(4)
-ORIGIN, SUM, SQUARES = range(3)
+REWARD, REGRET, OPTIMAL, OF_CHANCE, OF_CEILING = range(5)
 
 
-def _measure(offsets: Array, into: Array) -> None:
-    """Sums across the runs. They come as offsets from the first, to keep the digits that differ."""
-    into[SUM] = np.einsum("...r->...", offsets)
-    into[SQUARES] = np.einsum("...r,...r->...", offsets, offsets)
+def moments(values: Array, origin: Any = 0) -> Array:
+    """The mean over the last axis, and the squared deviations from it. Overwrites the values.
+
+    They are summed as offsets from the first run's, to keep the digits in which runs differ.
+    """
+    first = values[..., :1].copy()
+    values -= first
+    return _from_offsets(values, first[..., 0] + origin)
+
+
+def _from_offsets(offsets: Array, origin: Array) -> Array:
+    summed = np.einsum("...r->...", offsets).astype(float)
+    squares, mean = np.einsum("...r,...r->...", offsets, offsets), summed / offsets.shape[-1]
+    return np.array([origin + mean, np.maximum(squares - summed * mean, 0)])
 
 
 class Scorecard:
-    """The running totals of some settings that play a block side by side, through some steps."""
+    """Is told every step of a player's, and sums them up a chunk at a time."""
+
+    _given = ("bandit", "_timeline", "_measures", "_pulls", "_summaries", "_points")
 
     def __init__(
-        self, totals: Array, runs: int, timeline: Timeline, steps: range, score_from: int
+        self,
+        specs: Sequence[Spec[Any]],
+        player: Player,
+        bandit: Bandit,
+        timeline: Timeline,
+        score_from: int,
+        measured: Sequence[str],
     ) -> None:
-        self.totals = totals
-        """Shaped (NOW | BEFORE_SCORING | BEFORE_WINDOW, REWARD | REGRET | OPTIMAL, runs)."""
-        self._runs, self._timeline, self._score_from = runs, timeline, score_from
-        self._ends = timeline.ends[timeline.points_by(steps[0] - 1) : timeline.points_by(steps[-1])]
-        self._sums = np.zeros((3, len(self._ends), 4, totals.shape[-1] // runs))
-        self._filled = 0
+        self.player, self.bandit, self._timeline, batch = player, bandit, timeline, player.batch
+        self._shape, self._score_from = (batch.settings, batch.runs), score_from
+        self._totals, self._unscored, self._before_window = np.zeros((3, 5, *self._shape))
+        self._measures = {name: MEASURED[name] for name in measured}
+        self._sums: dict[str, Any] = dict.fromkeys(measured, 0.0)
+        self._points: dict[str, list[Array]] = {}
+        self._means = None
+        if any(m.of_beliefs for m in self._measures.values()) and player.agent.estimates() is None:
+            alike = {k: float(v) for k, v in lateness(specs[0]).items()}
+            greedy = Spec(Greedy, (*alike.items(), ("cue", specs[0].values["cue"])))
+            self._means = Player([greedy] * batch.settings, batch.task, batch.source, batch.runs)
 
-    def record(self, steps: range, pulls: Array) -> None:
-        """Takes in, and uses up, a piece of the run shaped (steps, REWARD | REGRET, runs)."""
-        optimal = (pulls[:, REGRET] <= 0).view(np.uint8)
+    def begin(self, steps: range, scratch: Array) -> None:
+        """`scratch` has room for two numbers a pull."""
+        size = 2 * len(steps) * self.player.batch.width
+        self._pulls = scratch[:size].reshape(2, len(steps), -1)
+        self._summaries: list[Array] = []
+
+    def record(self, t: int, arm: Arms, reward: Array) -> None:
+        row = len(self._summaries)
+        self._pulls[REWARD, row], self._pulls[REGRET, row] = reward, self.bandit.pulled_value
+        self._summaries.append(self.bandit.summary)
+        if self._measures:
+            self._measure(t, arm, reward)
+
+    def end(self, steps: range) -> None:
+        pulls = self._pulls.reshape(2, len(steps), *self._shape)
+        unchanged = self._summaries[0] is self._summaries[-1]
+        summaries = np.array(self._summaries[:1] if unchanged else self._summaries)[:, :, None]
+        np.subtract(summaries[:, BEST], pulls[REGRET], out=pulls[REGRET])
+        optimal = (pulls[REGRET] <= 0).view(np.uint8)
 
         def after(count: int) -> Array:
-            totals: Array = self.totals[NOW].copy()
-            totals[:OPTIMAL] += np.add.reduce(pulls[:count])
+            totals: Array = self._totals.copy()
+            for row in (REWARD, REGRET):
+                totals[row] += total(self._pulls[row, :count]).reshape(self._shape)
             totals[OPTIMAL] += np.add.reduce(optimal[:count], dtype=np.uint8)
+            offered = summaries[:count, CHANCE_REGRET : CEILING + 1]
+            totals[OF_CHANCE:] += offered[0] * np.float64(count) if unchanged else offered.sum(0)
             return totals
 
         if self._score_from - 1 in steps:
-            self.totals[BEFORE_SCORING] = after(self._score_from - steps.start)
+            self._unscored = after(self._score_from - steps.start)
         later = after(len(steps))
         if steps.start <= self._timeline.detailed:
-            self._record_steps(pulls, optimal)
-            if steps[-1] == self._timeline.detailed:
-                self.totals[BEFORE_WINDOW] = later
+            self._add_steps(steps, pulls, optimal, summaries[:, CEILING])
+            self._before_window = later
         elif (window := self._timeline.window(steps.start)).stop == steps.stop:
-            self._record_window(len(window), later)
-            self.totals[BEFORE_WINDOW] = later
-        self.totals[NOW] = later
+            self._add_window(window, later)
+            self._before_window = later
+        self._totals = later
 
-    def points(self) -> Array:
-        """Shaped (CURVES, mean | squared deviations, points, settings)."""
-        origin, total, squares = self._sums.swapaxes(1, 2)
-        moments = origin + total / self._runs, np.maximum(squares - total * total / self._runs, 0)
-        reward, optimal, total_reward, regret = np.stack(moments, axis=1)
-        t = self._ends[:, None].astype(float)
-        return np.array([reward, optimal, regret, total_reward / (t, t * t)])
+    def take_points(self) -> dict[str, Array]:
+        """Those since the last call, shaped (mean | squared deviations, points, ..., settings)."""
+        points = {name: np.concatenate(parts, axis=1) for name, parts in self._points.items()}
+        self._points = {}
+        return points
 
-    def _next_points(self, count: int) -> Array:
-        self._filled += count
-        return self._sums[:, self._filled - count : self._filled]
+    def scores(self) -> Array:
+        """Each run's MEASURES, and then the regret of random play."""
+        scored, steps = self._totals - self._unscored, self._timeline.steps - self._score_from + 1
+        return np.array(
+            [scored[REWARD] / steps, scored[OPTIMAL] / steps, *scored[[REGRET, OF_CHANCE]]]
+        )
 
-    def _record_steps(self, pulls: Array, optimal: Array) -> None:
-        count, runs = len(pulls), self._runs
-        sums = self._next_points(count)
-        sums[SUM:, :, STEP_OPTIMAL] = np.add.reduce(optimal.reshape(count, -1, runs), 2, np.uint16)
+    def estimates(self, untried: float) -> Array:
+        agent: Any = (self._means or self.player).agent
+        own = np.where(agent.N > 0, agent.Q, untried) if self._means else agent.estimates()
+        return np.reshape(own, (-1, *self._shape))
 
-        offsets = pulls.reshape(count, 2, -1, runs)
-        first_run = offsets[..., 0].copy()
-        offsets -= first_run[..., None]
-        sums[ORIGIN, :, STEP_REWARD] = first_run[:, REWARD]
-        _measure(offsets[:, REWARD], sums[:, :, STEP_REWARD])
+    def _measure(self, t: int, arm: Arms, reward: Array) -> None:
+        window = self._timeline.window(t)
+        if self._means:
+            self._means.face(t, self.bandit.seen)
+        for name, measure in self._measures.items():
+            if t == window[-1] or not measure.of_beliefs:
+                self._sums[name] = self._sums[name] + measure.read(self, arm.reshape(self._shape))
+            if t == window[-1]:
+                mean = self._sums[name] / np.float64(1 if measure.of_beliefs else len(window))
+                self._add(name, moments(mean[None]))
+                self._sums[name] = 0.0
+        if self._means:
+            self._means.learn(t, arm, reward)
 
-        so_far = self.totals[NOW, :OPTIMAL].reshape(2, -1, runs)
-        offsets[0] += so_far - so_far[..., :1]
-        sums[ORIGIN, :, TOTAL_REWARD:] = so_far[..., 0] + first_run.cumsum(0, float)
-        _measure(running_sum(offsets, out=offsets), sums[:, :, TOTAL_REWARD:])
+    def _add_steps(self, steps: range, pulls: Array, optimal: Array, ceiling: Array) -> None:
+        settings, runs = self._shape
+        count = np.add.reduce(optimal, axis=-1, dtype=np.uint16).astype(float)
+        self._add("optimal_action", np.array([count / runs, count * (1 - count / runs)]))
+        self._add("best_reward", np.broadcast_to(moments(ceiling), (2, len(steps), settings)))
+        first_run = pulls[..., :1].copy()
+        pulls -= first_run
+        self._add("reward", _from_offsets(pulls[REWARD], first_run[REWARD, ..., 0]))
+        so_far = self._totals[:OPTIMAL]
+        pulls[:, 0] += so_far - so_far[..., :1]
+        running_sum(pulls.swapaxes(0, 1), out=pulls.swapaxes(0, 1))
+        totals = _from_offsets(pulls, so_far[:, None, :, 0] + first_run[..., 0].cumsum(1, float))
+        self._add_totals(totals[:, REWARD], totals[:, REGRET], np.array(steps, float)[:, None])
 
-    def _record_window(self, length: int, later: Array) -> None:
-        means = (later - self.totals[BEFORE_WINDOW]) / length
-        values = np.array([means[REWARD], means[OPTIMAL], later[REWARD], later[REGRET]])
-        by_setting, sums = values.reshape(1, len(values), -1, self._runs), self._next_points(1)
-        sums[ORIGIN] = by_setting[..., 0]
-        _measure(by_setting - by_setting[..., :1], sums)
+    def _add_window(self, window: range, later: Array) -> None:
+        means = moments((later - self._before_window)[:, None] / len(window))
+        for name, row in {
+            "reward": REWARD,
+            "optimal_action": OPTIMAL,
+            "best_reward": OF_CEILING,
+        }.items():
+            self._add(name, means[:, row])
+        totals = moments(later[:OPTIMAL, None].copy())
+        self._add_totals(totals[:, REWARD], totals[:, REGRET], np.full((1, 1), float(window[-1])))
+
+    def _add_totals(self, reward: Array, regret: Array, t: Array) -> None:
+        self._add("regret", regret)
+        self._add("running_reward", reward / (t, t * t))
+
+    def _add(self, name: str, points: Array) -> None:
+        self._points.setdefault(name, []).append(points)

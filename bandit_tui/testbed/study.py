@@ -24,8 +24,10 @@ def suits_study(experiment: Experiment, identities: Sequence[Identity]) -> bool:
         for swept in identity.swept:
             if swept.of_environment:
                 return True
-            tried.setdefault((identity.family, swept.name), set()).add(swept.value)
-    return bool(tried) and (len(identities) > MOST_AS_CURVES or max(map(len, tried.values())) > 3)
+            if isinstance(swept.value, float):  # A formula has no place on an axis.
+                tried.setdefault((identity.family, swept.name), set()).add(swept.value)
+    longest = max(map(len, tried.values()), default=0)
+    return longest > (1 if len(identities) > MOST_AS_CURVES else 3)
 
 
 @dataclass(frozen=True)

@@ -1,60 +1,85 @@
-"""Merges the blocks of one setting into its curves and totals."""
+"""Merges the slices of one setting's runs into its curves and totals."""
+
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from bandit_tui.agents.memory import Memory
 from bandit_tui.core.arrays import Array
-from bandit_tui.testbed.experiment import CURVES, Experiment
+from bandit_tui.testbed.experiment import CURVES
 from bandit_tui.testbed.result import Outcome
-from bandit_tui.testbed.scorecard import BEFORE_SCORING, NOW, OPTIMAL, REGRET, REWARD
-from bandit_tui.testbed.timeline import Timeline
-from bandit_tui.testbed.verdicts import difference
+from bandit_tui.testbed.verdicts import is_less
+
+
+@dataclass
+class Moments:
+    """Some runs' curves, each shaped (mean | squared deviations, points, ...), as far as played."""
+
+    runs: int = 0
+    step: int = 0
+    curves: dict[str, Array] = field(default_factory=dict)
 
 
 class Tally:
-    """Blocks must arrive in order at each point: rounding then never depends on the schedule."""
+    """Slices are merged in order, so rounding never depends on which was finished first."""
 
-    def __init__(self, experiment: Experiment, timeline: Timeline) -> None:
-        self._ends = timeline.ends
-        self._scored = experiment.steps - experiment.score_from + 1
-        self.count = np.zeros(len(self._ends))
-        self.means = np.zeros((len(CURVES) + 1, len(self._ends)))  # The last is the best value.
-        self.squares = np.zeros((len(CURVES), len(self._ends)))
-        self.totals = np.zeros((4, experiment.runs))  # The measures, then the regret of chance.
+    def __init__(self, runs: int, ends: Array) -> None:
+        self._ends = ends
+        self.merged = Moments()
+        self.open: dict[int, Moments] = {}
+        """By their first run."""
+        self.scores = np.zeros((4, runs))
 
-    def add_points(self, first: int, runs: int, points: Array, best: Array) -> None:
-        """Chan's formula for pooling means and squared deviations."""
-        at = slice(first, first + len(best))
-        before = self.count[at].copy()
-        self.count[at] += runs
-        weight = runs / self.count[at]
-        shift = np.vstack([points[:, 0], best]) - self.means[:, at]
-        self.means[:, at] += shift * weight
-        self.squares[:, at] += points[:, 1] + shift[:-1] ** 2 * before * weight
+    def add(self, runs: range, step: int, points: dict[str, Array], scores: Array | None) -> None:
+        """The points that lead up to a step. Taking some in twice does no harm."""
+        part, last = self.open.setdefault(runs.start, Moments(len(runs))), self._points_by(step)
+        for name, new in points.items():
+            shape = 2, len(self._ends), *new.shape[2:]
+            part.curves.setdefault(name, np.zeros(shape))[:, last - new.shape[1] : last] = new
+        part.step = max(part.step, step)
+        if scores is not None:
+            self.scores[:, runs.start : runs.stop] = scores
+        while (first := self.open.get(self.merged.runs)) and first.step == self._ends[-1]:
+            self.merged = _pooled(self.merged, self.open.pop(self.merged.runs))
 
-    def add_totals(self, runs: range, totals: Array, chance_regret: Array) -> None:
-        scored = totals[NOW] - totals[BEFORE_SCORING]
-        measures = scored[REWARD] / self._scored, scored[OPTIMAL] / self._scored, scored[REGRET]
-        self.totals[:, runs.start : runs.stop] = *measures, chance_regret
+    def has(self, runs: range) -> bool:
+        """Whether these are played to the end."""
+        part = self.open.get(runs.start)
+        return runs.start < self.merged.runs or bool(part and part.step == self._ends[-1])
+
+    @property
+    def pulls(self) -> int:
+        return sum(part.runs * part.step for part in (self.merged, *self.open.values()))
 
     @property
     def complete(self) -> bool:
-        return bool(self.count[-1] == self.totals.shape[1])
+        return self.merged.runs == self.scores.shape[1]
 
     def outcome(self) -> Outcome:
-        """So far. Only a complete one has totals."""
-        done = np.count_nonzero(self.count)
-        count = self.count[:done]
-        errors = np.sqrt(self.squares[:, :done] / (count * np.where(count > 1, count - 1, np.nan)))
+        """Of the merged runs or, until there are any, the first. Only a whole one has totals."""
+        part = self.merged if self.merged.runs else self.open.get(0, self.merged)
+        done, pairs = self._points_by(part.step), part.runs * (part.runs - 1) or np.nan
         curves = {"step": self._ends[:done]}
-        for name, means, error in zip(CURVES, self.means, errors, strict=False):
-            curves |= {name: means[:done].copy(), f"{name}_se": error}
-        curves["best_reward"] = self.means[-1, :done].copy()
+        for name in dict.fromkeys([*CURVES, "best_reward", *part.curves]):
+            mean, squares = np.moveaxis(part.curves.get(name, np.zeros((2, 0)))[:, :done], 1, -1)
+            curves |= {
+                name: mean.copy(),
+                f"{name}_se": np.ascontiguousarray(np.sqrt(squares / pairs)),
+            }
         if not self.complete:
             return Outcome(curves)
-        regret, chance = self.totals[2:]
-        beats_chance = difference(chance, regret, pairs=1).low > 0 if len(regret) > 1 else None
-        return Outcome(curves, self.totals[:3], float(chance.mean()), beats_chance)
+        regret, chance = self.scores[2:]
+        beats_chance = is_less(regret, chance) if part.runs > 1 else None
+        return Outcome(curves, self.scores[:3], float(chance.mean()), beats_chance)
 
-    def state(self) -> Memory:
-        return {name: getattr(self, name) for name in ("count", "means", "squares", "totals")}
+    def _points_by(self, step: int) -> int:
+        return int(np.searchsorted(self._ends, step, side="right"))
+
+
+def _pooled(first: Moments, second: Moments) -> Moments:
+    """Chan's formula for pooling means and squared deviations."""
+    share = second.runs / (first.runs + second.runs)
+    for name, (mean, squares) in first.curves.items():
+        later = second.curves[name]
+        shift = later[0] - mean
+        later[:] = mean + shift * share, squares + later[1] + shift**2 * first.runs * share
+    return Moments(first.runs + second.runs, second.step, second.curves)

@@ -1,4 +1,4 @@
-"""Which steps a curve's points stand for, and the pieces in which a run is played."""
+"""Which steps a curve's points stand for, and the chunks in which a run is played."""
 
 from collections.abc import Iterator
 
@@ -23,20 +23,17 @@ class Timeline:
         self.ends = np.concatenate([np.arange(1, self.detailed + 1), np.minimum(windows, steps)])
         """The last step of each point."""
 
-    def points_by(self, step: int) -> int:
-        """How many points are complete after this step."""
-        return int(np.searchsorted(self.ends, step, side="right"))
-
     def window(self, step: int) -> range:
         """The steps of the point that holds this one."""
-        point = self.points_by(step - 1)
-        return range(int(self.ends[point - 1]) + 1 if point else 1, int(self.ends[point]) + 1)
+        if step <= self.detailed:
+            return range(step, step + 1)
+        first = step - (step - self.detailed - 1) % self._window
+        return range(first, min(first + self._window, self.steps + 1))
 
-    def pieces(self, steps: range, length: int) -> Iterator[range]:
-        """Cuts at multiples of `length` and at the ends of windows, wherever `steps` began."""
-        t = steps.start
-        while t < steps.stop:
+    def chunks(self, t: int, length: int) -> Iterator[range]:
+        """From step `t` on, cut at multiples of `length` and at the ends of windows."""
+        while t <= self.steps:
             edge = self.detailed + 1 if t <= self.detailed else self.window(t).stop
-            stop = min(t + length - (t - 1) % length, edge, steps.stop)
+            stop = min(t + length - (t - 1) % length, edge)
             yield range(t, stop)
             t = stop

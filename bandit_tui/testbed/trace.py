@@ -1,25 +1,33 @@
 """One run of one agent, kept so that any step of it can be looked into."""
 
 import copy
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bandit_tui.agents.base import Agent
-from bandit_tui.agents.memory import Memory
-from bandit_tui.agents.player import Player
-from bandit_tui.agents.referee import AgentError, Referee
 from bandit_tui.core.arrays import Arms, Array, stepping
 from bandit_tui.core.draws import Draws
+from bandit_tui.core.memory import Memory, restore, saved
 from bandit_tui.core.task import Task
-from bandit_tui.environments.world import World
+from bandit_tui.errors import PluginError
+from bandit_tui.loop.bandit import Bandit
+from bandit_tui.loop.play import Recorder, play, unrecorded
+from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
+from bandit_tui.plugins.apart import hosted, owner_of
+from bandit_tui.plugins.origin import globals_restored, origins
+from bandit_tui.plugins.watch import Watch
 from bandit_tui.testbed.plan import Problem
 
 MOST_STEPS = 200_000
 MOST_CELLS = 5_000_000
 MOST_SNAPSHOT_BYTES = 50e6
-STEPS_AT_ONCE = 32
+STEPS_AT_ONCE = 64
+BELIEF_POINTS = 400
+MOST_BELIEFS = 100
 
 
 def steps_kept(task: Task) -> int:
@@ -40,14 +48,16 @@ class Moment:
     reach: tuple[Array, Array] | None
     numbers: dict[str, Array]
     why: str
-    update: str
+    update: str = ""
+    beliefs: tuple[Array, Array] | None = None
+    """A grid of true values, and each arm's posterior density over it, up to a factor."""
+    features: Array | None = None
 
 
 class Trace:
     def __init__(self, spec: Spec[Agent], problem: Problem, seed: int) -> None:
         self.spec, self.problem, task = spec, problem, problem.task
-        self.steps = steps_kept(task)
-        self.played = 0
+        self.steps, self.played = steps_kept(task), 0
         self.contexts, self.arms = np.zeros((2, self.steps), np.intp)
         self.rewards = np.zeros(self.steps, task.dtype)
         self.values = np.zeros((self.steps, task.arms))
@@ -55,77 +65,144 @@ class Trace:
         self.estimates = np.zeros((self.steps, task.arms))
         """After each step."""
         self.has_estimates = False
-        draws = Draws(seed)
-        self._world = World(problem.environment, task, draws, runs=1)
-        with stepping():
-            self._leader, self._before, self._after = (
-                Player([spec], task, draws, runs=1) for _ in range(3)
-            )
-        size = sum(np.asarray(value).nbytes for value in self._leader.memory().values())
-        self._stride = STEPS_AT_ONCE * (
-            1 + int(size * self.steps / MOST_SNAPSHOT_BYTES / STEPS_AT_ONCE)
-        )
-        self._snapshots: list[Memory] = []
+        owner = owner_of([spec.kind, type(problem.environment)])
+        self._run = hosted(owner, Replay, spec, problem, seed)
 
-    @stepping()
     def extend(self) -> None:
         """Plays some more steps."""
-        if self.played % self._stride == 0:
-            self._snapshots.append(copy.deepcopy(self._leader.memory()))
         steps = range(self.played + 1, min(self.played + STEPS_AT_ONCE, self.steps) + 1)
-        stretch, player = self._world.unroll(steps), self._leader
-        if stretch.contexts is not None:
-            self.contexts[self.played : steps[-1]] = stretch.contexts[:, 0]
-        with Referee.watching(self.spec.kind):
-            for t, values, luck in zip(steps, stretch.values, stretch.luck, strict=True):
-                arm = player.choose(t, self._context(t))
-                true = values[self.contexts[t - 1], :, 0]
-                reward = self.problem.environment.pay(true[arm], arm, luck)
-                player.learn(t, arm, reward)
-                self.arms[t - 1], self.rewards[t - 1], self.values[t - 1] = arm[0], reward[0], true
-                if (estimates := player.agent.estimates()) is not None:
-                    self.estimates[t - 1], self.has_estimates = self._column(estimates), True
-                self.played = t
+        rows, error = self._run.rows(steps)
+        for at, (context, arm, reward, values, estimates) in enumerate(rows, self.played):
+            self.contexts[at], self.arms[at], self.rewards[at] = context, arm, reward
+            self.values[at] = values
+            if estimates is not None:
+                self.estimates[at], self.has_estimates = estimates, True
+        self.played += len(rows)
+        if error:
+            raise PluginError(error)
 
-    @stepping()
     def moment(self, t: int) -> Moment:
         while self.played < t:
             self.extend()
-        before, after, context = self._before, self._after, self._context(t)
-        snapshot = (t - 1) // self._stride
-        before.restore(self._snapshots[snapshot])
-        for earlier in range(snapshot * self._stride + 1, t):
-            self._replay(before, earlier)
-        after.restore(before.memory())
-        self._replay(after, t)
-        _, why = before.explain(t, context)
-        agent, arm, reward = before.agent, int(self.arms[t - 1]), float(self.rewards[t - 1])
-        with Referee.watching(self.spec.kind):
-            before.face(t, context)
-            numbers = {str(name): self._column(column) for name, column in agent.numbers(t).items()}
-            before.face(t, context)
-            reach, estimates = agent.reach(t), agent.estimates()
-            return Moment(
-                t,
-                int(self.contexts[t - 1]),
-                arm,
-                reward,
-                self.values[t - 1],
-                None if estimates is None else self._column(estimates),
-                None if reach is None else (self._column(reach[0]), self._column(reach[1])),
-                numbers,
-                why,
-                str(after.agent.update(agent, t, arm, reward)),
-            )
+        return self._run.moment(t)
 
-    def _replay(self, player: Player, t: int) -> None:
-        player.choose(t, self._context(t))
-        player.learn(t, self.arms[t - 1 : t], self.rewards[t - 1 : t])
 
-    def _context(self, t: int) -> Arms:
-        return self.contexts[t - 1 : t]
+class Replay:
+    """The live run. It steps back to a snapshot or, where memory cannot be copied, to the start."""
 
-    def _column(self, array: Array) -> Array:
-        if np.shape(array) != (self.problem.task.arms, 1):
-            raise AgentError("estimates, reach and numbers must give arrays shaped (arms, runs).")
-        return np.array(array, float)[:, 0]
+    def __init__(self, spec: Spec[Agent], problem: Problem, seed: int) -> None:
+        self._spec, self._problem, self._seed = spec, problem, seed
+        self._plugged = bool(origins([spec.kind, type(problem.environment)]))
+        self._snapshots: dict[int, Memory] = {}
+        self._t = 0
+        with self._playing():
+            self._restart()
+            if self._plugged:
+                with suppress(PluginError):  # It will fail again, at its own step.
+                    self._play(range(1, min(STEPS_AT_ONCE, problem.task.steps) + 1), unrecorded)
+                self._watch.check()
+                self._restart()
+        size = sum(np.asarray(value).nbytes for value in self._memory().values())
+        share = size * steps_kept(problem.task) / MOST_SNAPSHOT_BYTES
+        self._stride = STEPS_AT_ONCE * (1 + int(share / STEPS_AT_ONCE))
+
+    def rows(self, steps: range) -> tuple[list[tuple[int, int, float, Array, Array | None]], str]:
+        """As far as the agent gets, and then its mistake."""
+        rows, pull = [], [0, 0.0]
+
+        def record(t: int, arm: Arms, reward: Array) -> None:
+            pull[:] = arm[0], reward[0]
+
+        with self._playing():
+            self._seek(steps.start - 1)
+            try:
+                for t in steps:
+                    self._play([t], record)
+                    learnt = _column(self._player.agent.estimates())
+                    rows.append((self._context(), int(pull[0]), pull[1], self._values(), learnt))
+            except PluginError as error:
+                return rows, str(error)
+            parts = self._player.agent, self._bandit.environment
+            if steps[-1] % self._stride == 0 and self._watch.can_copy(*parts):
+                self._snapshots[steps[-1]] = self._memory()
+        return rows, ""
+
+    def moment(self, t: int) -> Moment:
+        found: list[tuple[Moment, Agent]] = []
+
+        def record(t: int, arm: Arms, reward: Array) -> None:
+            player = self._player
+            before = copy.deepcopy(player.agent, {id(player.batch): player.batch})
+            found.append((self._weighed(t, int(arm[0]), float(reward[0])), before))
+
+        with self._playing():
+            self._seek(t - 1)
+            self._play([t], record)
+            ((moment, before),) = found
+            if feedback := self._player.feedback:
+                due = -(-(t + feedback.delay) // feedback.batch) * feedback.batch + 1
+                return replace(moment, update=f"It will learn of this reward before step {due:,}.")
+            update = self._player.agent.update(before, t, moment.arm, moment.reward)
+        return replace(moment, update=update)
+
+    def _weighed(self, t: int, arm: int, reward: float) -> Moment:
+        again, values = self._player.again, self._values()
+        why, reach, estimates = again().why(t, arm), again().reach(t), again().estimates()
+        numbers = {
+            name: np.array(column[:, 0], float) for name, column in again().numbers(t).items()
+        }
+        ends = reach and (np.array(reach[0][:, 0], float), np.array(reach[1][:, 0], float))
+        seen = _column(self._bandit.seen.features)
+        moment = Moment(
+            t, self._context(), arm, reward, values, _column(estimates), ends, numbers, why
+        )
+        if ends is None or len(values) > MOST_BELIEFS:
+            return replace(moment, features=seen)
+        task, shown = self._problem.task, np.concatenate([values, *ends])
+        low, high = shown[np.isfinite(shown)].min(), shown[np.isfinite(shown)].max()
+        margin = (high - low) / 3 or 1
+        low, high = task.payouts if task.two_valued else (low - margin, high + margin)
+        density = again().belief_density(grid := np.linspace(low, high, BELIEF_POINTS))
+        return replace(moment, features=seen, beliefs=None if density is None else (grid, density))
+
+    def _seek(self, t: int) -> None:
+        """To just after this step."""
+        nearest = t - t % self._stride
+        while nearest and nearest not in self._snapshots:
+            nearest -= self._stride
+        if not nearest <= self._t <= t:
+            if not nearest or self._plugged:
+                self._restart()
+            restore([self._player, self._bandit], self._snapshots.get(nearest, {}))
+            self._t = nearest
+        self._play(range(self._t + 1, t + 1), unrecorded)
+
+    def _play(self, steps: range | list[int], record: Recorder) -> None:
+        last, self._t = steps[-1] if steps else self._t, -1  # A mistake leaves it nowhere.
+        play(self._bandit, [(self._player, record)], steps)
+        self._t = last
+
+    def _restart(self) -> None:
+        environment, task, draws = self._problem.environment, self._problem.task, Draws(self._seed)
+        self._watch = Watch(self._spec, environment, task, draws)
+        self._bandit = Bandit(environment, task, draws, runs=1)
+        self._player, self._t = Player([self._spec], task, draws, runs=1), 0
+
+    def _memory(self) -> Memory:
+        return saved([self._player, self._bandit])
+
+    def _context(self) -> int:
+        context = self._bandit.seen.context
+        return 0 if context is None else int(context[0])
+
+    def _values(self) -> Array:
+        return self._bandit.values[:, 0].astype(float)
+
+    @contextmanager
+    def _playing(self) -> Iterator[None]:
+        with stepping(), globals_restored([self._spec.kind, self._problem.spec.kind]):
+            yield
+
+
+def _column(array: Array | None) -> Array | None:
+    return None if array is None else np.array(array[:, 0], float)

@@ -10,6 +10,8 @@ import numpy as np
 from bandit_tui.core.arrays import Array
 
 LEADER, WORSE, TOO_CLOSE, IDENTICAL = "leader", "worse", "too close to call", "identical"
+ROUNDING = 1e-5
+"""The same pulls in another order can give totals that differ by this share, in float32."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,17 @@ def margin_of_error(runs: int) -> float:
 
 def difference(regret: Array, leader: Array, pairs: int) -> Verdict:
     """With a 95% interval that holds for this many pairs at once (Bonferroni)."""
-    gaps = regret - leader
-    if not gaps.any():
+    gaps, rounding = regret - leader, ROUNDING * np.maximum(regret, leader)
+    if (abs(gaps) <= rounding).all():
         return Verdict(0.0, 0.0, 0.0, IDENTICAL)
     mean, error = float(gaps.mean()), float(gaps.std(ddof=1)) / math.sqrt(len(gaps))
     margin = t_quantile(0.025 / pairs, len(gaps) - 1) * error
-    return Verdict(mean, mean - margin, mean + margin, WORSE if mean > margin else TOO_CLOSE)
+    verdict = WORSE if mean > max(margin, rounding.mean()) else TOO_CLOSE
+    return Verdict(mean, mean - margin, mean + margin, verdict)
+
+
+def is_less(regret: Array, other: Array) -> bool:
+    return difference(other, regret, pairs=1).verdict == WORSE
 
 
 def judge(regrets: Sequence[Array]) -> list[Verdict]:

@@ -10,9 +10,9 @@ from textual import work
 from textual.command import CommandPalette, Provider
 from textual.widgets import Input
 
-from bandit_tui.agents.plugins import catalog_with
 from bandit_tui.errors import InputError
 from bandit_tui.files.preferences import Preferences
+from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
 from bandit_tui.ui.messages import (
@@ -68,9 +68,13 @@ class BanditApp(Shell):
         self.pages[name] = getattr(importlib.import_module(f"bandit_tui.ui.{module}"), kind)()
         return self.pages[name]
 
+    def _plugin_files(self) -> list[Path]:
+        """A folder changes when a file is added to it."""
+        return [*self.opening.plugins, *self.catalog.files]
+
     async def on_mount(self) -> None:
         if self.opening.plugins:
-            self._watch_plugins(_stamps(self.opening.plugins))
+            self._watch_plugins(_stamps(self._plugin_files()))
         await self.switch_mode(self.opening.mode)
         if self.preferences != self._saved:
             self.prefer(self.preferences)
@@ -113,7 +117,7 @@ class BanditApp(Shell):
     async def _watch_plugins(self, loaded: list[tuple[int, int] | None]) -> None:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
-            stamps = await asyncio.to_thread(_stamps, self.opening.plugins)
+            stamps = await asyncio.to_thread(_stamps, self._plugin_files())
             if stamps != loaded and None not in stamps:
                 loaded = stamps
                 self._reload_plugins()
@@ -130,7 +134,7 @@ class BanditApp(Shell):
             page.post_message(PluginsReloaded())
 
 
-def _stamps(paths: tuple[Path, ...]) -> list[tuple[int, int] | None]:
+def _stamps(paths: list[Path]) -> list[tuple[int, int] | None]:
     def stamp(path: Path) -> tuple[int, int] | None:
         try:
             return (status := path.stat()).st_mtime_ns, status.st_size

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bandit_tui.agents.catalog import AGENTS, Catalog
-from bandit_tui.testbed.crew import Crew, LocalCrew
+from bandit_tui.plugins.loading import Catalog
+from bandit_tui.testbed.executor import APP_CORES, Executor, LocalExecutor
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import suits_study
@@ -21,9 +21,9 @@ class Opening:
     plan: Plan | None = None
     result: Result | None = None
     rules: "Rules | None" = None
-    catalog: Catalog = field(default_factory=lambda: AGENTS)
+    catalog: Catalog = field(default_factory=Catalog)
     plugins: tuple[Path, ...] = ()
-    crew: Crew = field(default_factory=LocalCrew)
+    executor: Executor = field(default_factory=lambda: LocalExecutor(most=APP_CORES))
 
     @property
     def mode(self) -> str:

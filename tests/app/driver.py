@@ -15,9 +15,9 @@ from pathlib import Path
 from textual import events
 from textual.keys import _character_to_key
 
-from bandit_tui.agents.plugins import catalog_with
 from bandit_tui.files.experiments import presets
-from bandit_tui.testbed.crew import LocalCrew
+from bandit_tui.plugins.loading import catalog_with
+from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.opening import Opening
@@ -133,7 +133,7 @@ async def opened(preset="fig2.2", size=(80, 24), plugins=(), changes=None, **ope
         opening["plan"] = Plan(
             replace(presets()[preset], **{"runs": 100} | (changes or {})), catalog
         )
-    app = BanditApp(Opening(catalog=catalog, plugins=plugins, crew=LocalCrew(1), **opening))
+    app = BanditApp(Opening(catalog=catalog, plugins=plugins, executor=LocalExecutor(1), **opening))
     try:
         async with app.run_test(size=size, notifications=True) as pilot:
             driver = Driver(app, pilot)

@@ -13,7 +13,7 @@ import pytest
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.files.store import Store
 from bandit_tui.ui.terminal import link
-from tests.commands.test_long_jobs import all_gone, helpers
+from tests.commands.test_long_jobs import all_gone, workers
 from tests.support import COMMAND, command, wait_until
 from tests.terminal import Terminal
 
@@ -55,7 +55,7 @@ def test_a_full_game_typed_in_one_burst():
 )
 def test_any_ending_restores_the_terminal_keeps_the_game_and_leaves_no_process(stop, status):
     with Terminal("ex2.11", "--jobs", "2") as terminal:
-        wait_until(lambda: terminal.read() is not None and helpers(terminal.process))
+        wait_until(lambda: terminal.read() is not None and workers(terminal.process))
         children = psutil.Process(terminal.process.pid).children()
         terminal.send("p121")
         terminal.expect("Pull 4 of 30")

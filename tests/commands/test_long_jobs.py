@@ -25,6 +25,8 @@ uninterrupted = {}
 @pytest.fixture(autouse=True)
 def job():
     write_agent(Path("my_agent.py"))
+    Path("my_agent.py").write_text(Path("my_agent.py").read_text() + "import beside\n")
+    Path("beside.py").write_text("CHANGED = False\n")
     Path("arms.csv").write_text("A,B,C\n1.5,2.5,0.1\n0.5,0.2,4.1\n1.1,3.5,0.3\n")
     if not uninterrupted:
         uninterrupted.update(
@@ -42,8 +44,12 @@ def started(*words, **options):
             process.kill()
 
 
-def helpers(process):
+def workers(process):
     return psutil.Process(process.pid).children()
+
+
+def state(saved):
+    return json.loads(json.loads(str(saved["header"]))["state"])
 
 
 def all_gone(processes):
@@ -61,25 +67,26 @@ def all_gone(processes):
 )
 def test_a_stopped_job_leaves_no_process_and_carries_on_exactly(stop, status):
     with started(COMMAND, *JOB, "--jobs", "2", "--checkpoint", "job.npz") as process:
-        wait_until(lambda: Path("job.npz").exists() and helpers(process))
+        wait_until(lambda: Path("job.npz").exists() and workers(process))
         children = psutil.Process(process.pid).children()
         process.send_signal(stop)
         out, error = process.communicate()
     assert (process.returncode, out) == (status, "")
-    assert error.rstrip().splitlines()[-1].startswith("A ")  # Nothing follows the arms.
+    assert error.rstrip().splitlines()[-1].startswith("Each run")  # Nothing follows the arms.
     assert all_gone(children)
     with np.load("job.npz") as saved:
-        assert 0 < json.loads(str(saved["header"]))["plain"]["step"] < STEPS
+        assert "error" not in str(saved["header"])
+        assert not all(tally["merged"]["runs"] == 2000 for tally in state(saved)["tallies"])
     assert (
         json.loads(command(*JOB, "--jobs", "1", "--checkpoint", "job.npz").stdout) == uninterrupted
     )
 
 
-def test_a_killed_helper_costs_only_a_retry():
+def test_a_killed_worker_costs_only_a_retry():
     with started(COMMAND, *JOB, "--jobs", "2") as process:
-        (helper,) = wait_until(lambda: helpers(process))
-        wait_until(lambda: sum(helper.cpu_times()[:2]) > 0.25)
-        helper.kill()
+        worker = wait_until(lambda: workers(process))[0]
+        wait_until(lambda: sum(worker.cpu_times()[:2]) > 0.35)
+        worker.kill()
         out, _ = process.communicate()
     assert json.loads(out) == uninterrupted
 
@@ -102,6 +109,7 @@ SPOILERS = {
         lambda: Path("my_agent.py").write_text(Path("my_agent.py").read_text() + "#"),
         "another",
     ),
+    "import": (lambda: Path("beside.py").write_text("CHANGED = True\n"), "another"),
     "cut short": (
         lambda: Path("job.npz").write_bytes(Path("job.npz").read_bytes()[:999]),
         "damaged",
@@ -129,7 +137,7 @@ def test_a_wrong_checkpoint_is_refused_and_left_alone(what):
 def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
     from distributed import Client
 
-    (home / "cluster").mkdir()  # The workers see neither the plug-in nor the data.
+    (home / "cluster").mkdir()  # The workers see no plug-in, nothing it imports, and no data.
     dask, where = [sys.executable, "-m", "dask"], ["--scheduler-file", str(home / "scheduler.json")]
     loopback = [
         *where,

@@ -1,6 +1,5 @@
 """What every agent must do, on every environment that it accepts."""
 
-import copy
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 from bandit_tui import InputError
 from bandit_tui.agents.catalog import AGENTS
 from bandit_tui.core.arrays import stepping
+from bandit_tui.core.memory import saved
 from bandit_tui.notation.parameters import Ranged
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
@@ -22,12 +22,14 @@ ENVIRONMENTS = {
     "bernoulli": "bernoulli(arms=3)",
     "stakes": "bernoulli(arms=3, win=2.5, loss=-0.3, redraw_every=20)",
     "contextual": "contextual(arms=3)",
+    "linear": "linear(arms=3, features=2)",
+    "each": "gaussian(means=[0, 1, 2], noise=each(0, 1, 3))",
     "data": 'data("ratings.csv", table=True)',
 }
 REFUSED = {
-    "exp3": {"gaussian", "noiseless", "drifting", "contextual"},
-    "ucb_tuned": {"gaussian", "noiseless", "drifting", "contextual"},
-    "bayes_optimal": {"gaussian", "noiseless", "drifting", "contextual", "data"},
+    "exp3": {"gaussian", "noiseless", "drifting", "contextual", "linear", "each"},
+    "ucb_tuned": {"gaussian", "noiseless", "drifting", "contextual", "linear", "each"},
+    "bayes_optimal": {"gaussian", "noiseless", "drifting", "contextual", "linear", "each", "data"},
 }
 PAIRS = [
     pytest.param(agent, spec, id=f"{agent}-{name}")
@@ -98,10 +100,10 @@ def test_learns(agent):
 @every_agent
 def test_choosing_changes_nothing_that_it_has_learnt(agent):
     player = after(agent, [(0, 1), (2, 0), (2, 1)], "bernoulli(arms=3)", steps=20, runs=4)
-    before = copy.deepcopy(player.memory())
+    before = saved(player)
     with stepping():
         assert np.array_equal(player.choose(4), player.choose(4))
-    assert all(np.array_equal(before[name], value) for name, value in player.memory().items())
+    assert all(np.array_equal(before[name], value) for name, value in saved(player).items())
 
 
 def finite(result):

@@ -164,7 +164,9 @@ def test_explore_then_commit_tries_each_arm_and_then_never_wavers():
     ("environment", "prior"),
     [
         ("gaussian(mean=4, spread=3)", (4, 3)),
-        ("gaussian(means=[1, 5])", (3, 2)),
+        ("gaussian(means=[1, 5])", (0, math.inf)),
+        ("gaussian(changes={50: [1, 5]})", (0, math.inf)),
+        ("gaussian(means=beta(2, 2))", (0.5, math.sqrt(2 * 2 / 5) / 4)),
         ("gaussian(spread=3, drift=0.4)", (0, 5)),
         ("gaussian(spread=0, noise=7)", (0, 7)),
         ("gaussian(spread=0, noise=0)", (0, 1)),
@@ -173,6 +175,21 @@ def test_explore_then_commit_tries_each_arm_and_then_never_wavers():
 def test_the_prior_describes_the_population_and_no_arm(environment, prior):
     player = after("thompson", [], environment, steps=100)
     assert set(zip(column(player, "mean", 1), column(player, "sd", 1), strict=True)) == {prior}
+
+
+def test_no_default_prior_comes_from_the_true_values():
+    changing = "gaussian(means=[1,1.01], changes={501:[3,1.01]})"
+    result = run(["discounted_thompson", "thompson"], changing, runs=500)
+    assert mean(result[0], "total_regret") == approx(20, abs=4)
+    assert result[0].against_leader.verdict == "leader"
+    assert "discounted Thompson and Thompson: flat prior, noise 1." in repr(result)
+
+
+@pytest.mark.parametrize("agent", ["thompson", "bayes_ucb", "gittins", "discounted_thompson"])
+@pytest.mark.parametrize("noise", [0, 1])
+def test_under_a_flat_prior_untried_arms_go_first(agent, noise):
+    result = one(agent, f"gaussian(means=[-9, 0, 90], noise={noise})", runs=50, steps=3)
+    assert set(result.per_run["total_regret"]) == {99 + 90}
 
 
 def test_without_noise_one_pull_reveals_an_arm():

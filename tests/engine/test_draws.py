@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_tui.agents.beta_sampler import sample_beta
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import stepping
-from bandit_tui.core.draws import Draws, Purpose
+from bandit_tui.core.beta_sampler import sample_beta
+from bandit_tui.core.draws import Draws, Stream
 
 both_precisions = pytest.mark.parametrize("dtype", [np.float32, np.float64])
 
@@ -32,8 +32,8 @@ def test_normal_draws_have_their_tails():
     assert values.var() == pytest.approx(1, abs=0.002)
 
 
-def test_two_draws_made_from_one_word_are_independent():
-    pairs = draws.uniform(bits(), (2, 2_000_000), np.float32)
+def test_the_two_halves_of_a_word_are_independent():
+    pairs = draws.uniform(bits(), (2_000_000, 2), np.float32).T
     counts = np.histogram2d(*pairs, bins=200, range=[[0, 1], [0, 1]])[0]
     assert stats.chisquare(counts.ravel()).pvalue > 0.001
 
@@ -48,9 +48,11 @@ def test_neighbouring_streams_are_unrelated():
 
 
 def test_a_step_has_the_same_draws_however_it_is_reached():
-    whole = Draws(3).rows(Purpose.LUCK, range(1, 400), draws.normal, (7,), np.float32)
-    part = Draws(3).rows(Purpose.LUCK, range(250, 260), draws.normal, (7,), np.float32)
-    assert np.array_equal(whole[249:259], part)
+    def rows(steps):
+        source = Draws(3)
+        return [source.row((Stream.LUCK,), t, draws.normal, (7,), np.float32) for t in steps]
+
+    assert np.array_equal(rows(range(1, 400))[249:259], rows(range(250, 260)))
 
 
 @both_precisions

@@ -10,17 +10,16 @@ from scipy import stats
 from bandit_tui.core.arrays import stepping
 from bandit_tui.core.draws import Draws
 from bandit_tui.environments.catalog import build_environment, parse_environment
-from bandit_tui.environments.world import World
 from bandit_tui.files.experiments import presets
 from tests.support import after, column, mean, one, run
 
 
 def values_at(environment, step, runs=4000):
     made = build_environment(parse_environment(environment))
-    world = World(made, made.task(step), Draws(0), runs)
-    for first in range(1, step + 1, 50):
-        world.unroll(range(first, min(first + 50, step + 1)))
-    return world.values[0]
+    block = made.started(made.task(step), Draws(0), runs)
+    for t in range(1, step):
+        block.values(t)
+    return block.values(step)
 
 
 def shares(player, t):

@@ -11,7 +11,8 @@ from tests.support import after, column
 
 ARMS, STEPS = 3, 500
 WINS, NORMAL = "bernoulli(means=[0.2, 0.5, 0.8])", "gaussian(means=[-1, 0, 4], noise=2)"
-PRIOR_MEAN, PRIOR_VARIANCE, NOISE = 1, 14 / 3, 2
+PRIOR_MEAN, PRIOR_VARIANCE, NOISE = 1, 9, 2
+DRAWN = "gaussian(arms=3, mean=1, spread=3, noise=2)"
 
 
 def history(environment, seed):
@@ -136,6 +137,11 @@ def beta_mean(pulls, arm, t):
     return (2 + wins) / (3 + count)
 
 
+def ridge_bound(pulls, arm, t):
+    evidence = 3 + len(paid(pulls, arm))
+    return sum(paid(pulls, arm)) / evidence + 2 / math.sqrt(evidence)
+
+
 RULES = [
     ("greedy(initial=2, alpha=1/n**0.7)", NORMAL, "Q", stepped),
     ("greedy(initial=9, alpha=0.1, unbiased=True)", NORMAL, "Q", unbiased),
@@ -154,17 +160,26 @@ RULES = [
     ("sliding_ucb(window=10, c=1.5)", WINS, "bound", sliding_ucb),
     ("discounted_ucb(discount=0.9)", NORMAL, "bound", discounted_ucb),
     ("discounted_ucb(discount=0.9)", WINS, "bound", discounted_ucb),
-    ("thompson", NORMAL, "mean", lambda pulls, arm, t: posterior(pulls, arm).mean()),
-    ("thompson", NORMAL, "sd", lambda pulls, arm, t: posterior(pulls, arm).std()),
-    ("bayes_ucb", NORMAL, "quantile", lambda p, arm, t: posterior(p, arm).ppf(1 - 1 / (t + 1))),
+    ("thompson", DRAWN, "mean", lambda pulls, arm, t: posterior(pulls, arm).mean()),
+    ("thompson", DRAWN, "sd", lambda pulls, arm, t: posterior(pulls, arm).std()),
+    ("bayes_ucb", DRAWN, "quantile", lambda p, arm, t: posterior(p, arm).ppf(1 - 1 / (t + 1))),
     (
         "discounted_thompson(discount=0.9)",
-        NORMAL,
+        DRAWN,
         "mean",
         lambda p, a, t: posterior(p, a, 0.9).mean(),
     ),
-    ("discounted_thompson(discount=0.9)", NORMAL, "sd", lambda p, a, t: posterior(p, a, 0.9).std()),
+    ("discounted_thompson(discount=0.9)", DRAWN, "sd", lambda p, a, t: posterior(p, a, 0.9).std()),
     ("discounted_thompson(discount=0.9, prior_wins=2)", WINS, "mean", beta_mean),
+    ("thompson", NORMAL, "mean", lambda p, a, t: average(paid(p, a))),
+    ("thompson", NORMAL, "sd", lambda p, a, t: NOISE / math.sqrt(len(paid(p, a)))),
+    (
+        "discounted_thompson(discount=0.9)",
+        NORMAL,
+        "sd",
+        lambda p, a, t: 2 / faded(p, a, 0.9)[0] ** 0.5,
+    ),
+    ("linucb(c=2, ridge=3)", NORMAL, "bound", ridge_bound),
     ("explore_then_commit(pulls=4)", NORMAL, "Q", lambda p, a, t: average(paid(p, a)[:4])),
 ]
 

@@ -7,7 +7,7 @@ from scipy import stats
 
 from bandit_tui import compare
 from bandit_tui.testbed import schedule
-from bandit_tui.testbed.crew import LocalCrew
+from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.simulation import Simulation
@@ -25,18 +25,15 @@ MIXED = Experiment(
 )
 
 
-class Hands(LocalCrew):
-    """Splits the work as for several cores, but does it all here."""
+class Cores(LocalExecutor):
+    """Has the work cut up as for several cores, but does it all here, from the last job."""
 
-    def hands(self, seconds_left):
-        return self.size
-
-    def run(self, shares):
-        return [LocalCrew.run(self, [share])[0] for share in shares]
+    def run(self, jobs, cores, pace, wanted):
+        return LocalExecutor(1).run(jobs[::-1], 1, pace, wanted)
 
 
-def result(experiment, crew=None, **options):
-    return Simulation(Plan(experiment), crew or LocalCrew(1), **options).finish()
+def result(experiment, executor=None, **options):
+    return Simulation(Plan(experiment), executor or LocalExecutor(1), **options).finish()
 
 
 def all_same(a, b):
@@ -45,23 +42,26 @@ def all_same(a, b):
 
 def test_no_number_depends_on_cores_pace_or_memory(monkeypatch):
     plain = result(MIXED)
-    assert all_same(plain, result(MIXED, Hands(3)))
-    monkeypatch.setattr(schedule, "WAVE_BYTES", 1)
-    slow = Simulation(Plan(MIXED), Hands(2))
+    monkeypatch.setattr(schedule, "WORTH_A_WORKER_SECONDS", 1e-9)
+    assert all_same(plain, result(MIXED, Cores(3)))
+    monkeypatch.setattr(schedule, "MOST_JOB_BYTES", 1)
+    slow = Simulation(Plan(MIXED), Cores(2))
     assert sum(1 for _ in slow.rounds(1e-9)) > 20
     assert all_same(plain, slow.result())
 
 
-@pytest.mark.parametrize("rounds", [1, 4])
+@pytest.mark.parametrize("rounds", [1, 4, 10])
 def test_a_saved_state_carries_on_exactly(rounds):
-    first = Simulation(Plan(MIXED), Hands(3))
-    for _ in zip(range(rounds), first.rounds(1e-9), strict=False):
+    first = Simulation(Plan(MIXED), Cores(3))
+    for _ in zip(range(rounds), first.rounds(1e-9, saving=0), strict=False):
         assert not first.result().complete
-    assert all_same(result(MIXED), result(MIXED, saved=first.state()))
+    second = Simulation(Plan(MIXED), LocalExecutor(1), saved=first.state())
+    assert second.progress == first.progress > 0
+    assert all_same(result(MIXED), second.finish())
 
 
 def test_known_outcomes_are_not_computed_again():
-    first = Simulation(Plan(Experiment(agents=("ucb", "greedy"), steps=50)), LocalCrew(1))
+    first = Simulation(Plan(Experiment(agents=("ucb", "greedy"), steps=50)), LocalExecutor(1))
     before = first.finish()
     edited = result(Experiment(agents=("ucb(c=2)", "random"), steps=50), known=first.outcomes)
     assert edited.results[0].outcome is before.results[0].outcome
@@ -131,6 +131,24 @@ def test_verdicts_in_words():
     assert run(["ucb", "ucb(c=2)"], runs=9, steps=20)[1].against_leader.verdict == "identical"
 
 
+def test_no_verdict_rests_on_rounding():
+    agents = ["explore_then_commit(pulls=500)", "ucb(c=1e6)"]
+    for environment in ("gaussian(means=[0.92,0.83,0.97,0.36])", "gaussian(arms=4)"):
+        found = run(agents, environment, runs=100, steps=200)
+        assert {entry.against_leader.verdict for entry in found} == {"leader", "identical"}
+        assert not any(entry.outcome.beats_chance for entry in found)
+
+
+def test_a_change_past_the_last_step_is_pointed_out():
+    found = run("ucb", "gaussian(means=[0, 1], changes={501: [1, 0]})", runs=2, steps=100)
+    assert "The change at step 501 never comes: the last step is 100." in repr(found)
+
+
+def test_a_sweep_with_one_number_is_no_study():
+    plan = Plan(Experiment(agents=("greedy(alpha=[1/n, 0.15])",) * 5))
+    assert not suits_study(plan.experiment, [entry.identity for entry in plan.entries])
+
+
 def test_the_interval_is_students_corrected_over_all_pairs():
     regrets = list(np.random.default_rng(0).normal([[0], [1], [2], [3]], 1, (4, 12)))
     verdict, gaps = judge(regrets)[3], regrets[3] - regrets[0]
@@ -158,7 +176,7 @@ def test_equivalent_agents_are_seldom_called_different(agents):
     assert 0 < alarms / trials <= 0.07
 
 
-def test_the_python_interface_uses_helpers_and_gets_the_same_numbers():
+def test_the_python_interface_uses_workers_and_gets_the_same_numbers():
     agents = ["thompson", "ucb(c=[1, 2])", "kl_ucb"]
     spread = compare(agents, "bernoulli", runs=5000, steps=600, jobs=2)
     assert spread.to_dict() == run(agents, "bernoulli", runs=5000, steps=600).to_dict()

@@ -15,14 +15,14 @@ from bandit_tui.charts.thinning import fitted, spikes
 from bandit_tui.charts.ticks import rows_for, ticks_along
 from bandit_tui.errors import printable
 from bandit_tui.files.experiments import presets
-from bandit_tui.testbed.crew import LocalCrew
+from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.simulation import Simulation
 from tests.support import run
 
 
 def preset_chart(name, curve):
-    result = Simulation(Plan(presets()[name]), LocalCrew(1)).finish()
+    result = Simulation(Plan(presets()[name]), LocalExecutor(1)).finish()
     return curve_chart(result, curve, list(enumerate(result.results)))
 
 

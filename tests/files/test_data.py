@@ -172,10 +172,10 @@ def test_rewards_are_resampled_from_each_arms_own_records():
     assert counts / 6000 == approx([1 / 6, 1 / 6, 1 / 6, 1 / 2], abs=0.02)
 
 
-def test_the_prior_comes_from_the_arms_and_the_noise_from_within_them():
+def test_the_prior_is_flat_and_the_noise_comes_from_within_the_arms():
     read("arm,reward\nA,1\nA,3\nB,5\nB,11\n")
     player = after("thompson", [], 'data("arms.csv")')
-    assert (column(player, "mean", 1), column(player, "sd", 1)) == ([5, 5], [3, 3])
+    assert column(player, "sd", 1) == [float("inf")] * 2
     assert player.agent.task.noise == approx(10**0.5)
 
 

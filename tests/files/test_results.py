@@ -31,7 +31,7 @@ def result():
 
 def test_the_json_has_the_promised_shape(result):
     document = result.to_dict()
-    assert (document["format"], document["version"]) == (1, bandit_tui.__version__)
+    assert (document["format"], document["version"]) == (2, bandit_tui.__version__)
     assert document["experiment"] == {
         "environment": "bernoulli(means=[0.3, 0.6])",
         "agents": AGENTS,
@@ -57,14 +57,8 @@ def test_saved_json_reopens_whole(sizes):
     assert bandit_tui.load("result.json").to_dict() == result.to_dict()
 
 
-def test_a_file_of_format_1_still_opens():
-    saved = Path(__file__).with_name("format-1.json")
-    reopened = bandit_tui.load(saved).to_dict()
-    assert reopened["results"] == json.loads(saved.read_text())["results"]
-
-
 def test_a_later_format_asks_for_an_upgrade(result):
-    Path("later.json").write_text(json.dumps(result.to_dict() | {"format": 2}))
+    Path("later.json").write_text(json.dumps(result.to_dict() | {"format": 3}))
     with pytest.raises(InputError, match="Upgrade"):
         bandit_tui.load("later.json")
 

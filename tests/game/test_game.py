@@ -40,7 +40,7 @@ def test_the_order_of_listed_arms_gives_nothing_away():
 def test_an_arm_from_a_file_keeps_its_own_name_and_rewards(home):
     (home / "arms.csv").write_text("arm,reward\nlow,1\nlow,2\nmid,5\nhigh,8\nhigh,9\n")
     for seed in range(6):
-        game = Game(rules('data("arms.csv")', seed=seed), [0, 1, 2] * 10)
+        game = Game(rules('data("arms.csv", exact=True)', seed=seed), [0, 1, 2] * 10)
         paid = dict(zip(game.machine.names(), map(set, game.seen(range(3), 0)), strict=True))
         assert paid == {"low": {1, 2}, "mid": {5}, "high": {8, 9}}
 

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui import InputError
-from bandit_tui.agents.catalog import AGENTS
 from bandit_tui.cli.games import asked_game, finished_game, read_pulls
 from bandit_tui.files.games import daily_date, daily_game, find_game, find_result
 from bandit_tui.play.challenge import encode
@@ -16,6 +15,7 @@ from bandit_tui.play.daily import shared, streak
 from bandit_tui.play.game import Game
 from bandit_tui.play.result_code import CROCKFORD, decode_result, encode_result
 from bandit_tui.play.rules import Rules
+from bandit_tui.plugins.loading import Catalog
 from tests.game.players import preset, reviewed, rules
 from tests.support import command
 
@@ -50,7 +50,7 @@ def test_every_slip_in_the_pulls_of_a_result_code_is_detected():
 
 
 def test_playing_a_result_code_sets_its_score_to_beat():
-    game = asked_game(RESULT, NO_OPTIONS, AGENTS)
+    game = asked_game(RESULT, NO_OPTIONS, Catalog())
     assert (game.arms, game.friend.rewards.sum()) == ([], 20)
 
 
@@ -90,7 +90,7 @@ def test_the_review_command():
 )
 def test_a_review_that_cannot_be_made_says_why(name, pulls, says):
     with pytest.raises(InputError, match=says):
-        finished_game(name, pulls, NO_OPTIONS, AGENTS)
+        finished_game(name, pulls, NO_OPTIONS, Catalog())
 
 
 def test_pulls_may_be_listed_or_keyed():

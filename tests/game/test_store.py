@@ -73,7 +73,7 @@ def torn(path):
 
 def later_version(path):
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
 
 
 def read_only(path):

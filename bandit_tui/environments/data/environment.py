@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from bandit_tui.core.arrays import Arms, Array, Precision
-from bandit_tui.core.draws import Shape
+from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.task import Task
 from bandit_tui.core.wording import counted
-from bandit_tui.environments.base import Environment
+from bandit_tui.environments.base import Passive
 from bandit_tui.environments.bernoulli import two_valued_task
 from bandit_tui.environments.data.arms import read_arms
 from bandit_tui.environments.data.keywords import Keywords
@@ -21,8 +20,10 @@ from bandit_tui.environments.data.sources import data_path, version
 from bandit_tui.errors import InputError, printable
 
 
-class Data(Environment, Keywords):
+class Data(Passive, Keywords):
     """Your own arms, from a file of chances, counts, pulls or columns."""
+
+    ranked = False
 
     def __init__(self, values: Mapping[str, Any], given: Iterable[str] = ()) -> None:
         super().__init__(values)
@@ -44,21 +45,17 @@ class Data(Environment, Keywords):
         mean, spread = float(data.means.mean()), float(data.means.std())
         return Task(self.arms, steps, mean, spread, data.noise, data.bounds)
 
-    def values(self, t: int, bits: np.random.SFC64, shape: Shape, dtype: Precision) -> Array:
-        if t > 1:
-            return self.model.values_at(t, shape[-1])[None]
-        return self.model.first_values(np.random.Generator(bits), shape[-1])[None]
+    def start(self) -> None:
+        self.q = self.model.first_values(self.rng, self.runs)
 
-    def renews(self, t: int) -> bool:
-        return self.data.series is not None
+    def values(self, t: int) -> Array:
+        return self.q if self.data.series is None else self.model.values_at(t, self.runs)
 
     def changes_during(self, steps: range) -> bool:
         return self.data.series is not None
 
-    def pay(self, value: Array, arm: Arms, luck: Array, out: Array | None = None) -> Array:
-        rewards = np.empty_like(value) if out is None else out
-        rewards[:] = self.model.reward(value, arm, luck)
-        return rewards
+    def payout(self, value: Array, arm: Arms, luck: Array) -> Array:
+        return self.model.reward(value, arm, np.broadcast_to(luck, value.shape))
 
     def density(self, values: Array, arms: Sequence[int], edges: Array) -> Array:
         return self.model.density(values, arms, edges)

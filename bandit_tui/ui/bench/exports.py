@@ -25,7 +25,7 @@ def offer_exports(app: Shell, result: Result) -> None:
     def file(
         label: str, detail: str, ending: str, table: str = "curves", charts: tuple[str, ...] = ()
     ) -> Choice:
-        check = partial(check_export, experiment=experiment, inputs=plugins)
+        check = partial(check_export, experiment=experiment, inputs=app.catalog.files)
         write = partial(export, result, table=table, charts=charts)
         return Choice(label, detail, partial(save_file, app, stem + ending, check, write))
 

@@ -133,7 +133,7 @@ class Bench(Page):
 
     @work(exclusive=True, group="run")
     async def _simulate(self, plan: Plan) -> None:
-        start = partial(Simulation, plan, self.app.opening.crew, self.app.outcomes.known(plan))
+        start = partial(Simulation, plan, self.app.opening.executor, self.app.outcomes.known(plan))
         try:
             await self._in_turn(partial(simulate, start, get_current_worker(), self._paused))
         except InputError as error:

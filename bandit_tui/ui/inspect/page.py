@@ -11,10 +11,10 @@ from textual.binding import BindingType
 from textual.timer import Timer
 from textual.worker import get_current_worker
 
-from bandit_tui.agents.catalog import Catalog
 from bandit_tui.errors import InputError
 from bandit_tui.learn.lessons import lesson_on
 from bandit_tui.notation.parameters import Whole
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import HIGHEST_SEED, SIZES, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.trace import MOST_STEPS, Moment, Trace, steps_kept

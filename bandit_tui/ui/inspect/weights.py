@@ -11,16 +11,15 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 
-from bandit_tui.agents.action_value import ActionValue
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.greedy import Greedy
-from bandit_tui.agents.player import check_agent
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import wrapped
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.task import Task
 from bandit_tui.core.wording import format_number
 from bandit_tui.learn.step_sizes import conditions, weights
+from bandit_tui.loop.player import check_agent
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.values import Value
@@ -62,7 +61,7 @@ class WeightsDialog(Dialog):
     def __init__(self, agent: Spec[Agent] | None) -> None:
         """Starts from the agent's step size, if it has one of this kind."""
         super().__init__()
-        given = agent.given if agent and issubclass(agent.kind, ActionValue) else ()
+        given = agent.given if agent and issubclass(agent.kind, Greedy) else ()
         self._spec: Spec[Agent] = Spec(
             Greedy, tuple(item for item in given if item[0] in ("alpha", "unbiased"))
         )

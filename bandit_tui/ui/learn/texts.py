@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from bandit_tui.agents.catalog import Catalog
 from bandit_tui.charts.layout import Column, side_by_side, table, wrapped
 from bandit_tui.charts.look import Look
 from bandit_tui.errors import printable
 from bandit_tui.learn.lessons import Lesson, lessons
 from bandit_tui.notation.parameters import Parameter
 from bandit_tui.notation.values import write
+from bandit_tui.plugins.loading import Catalog
 
 EASY_WIDTH = 84
 WELCOME = (

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bandit_tui.agents.base import Agent
-from bandit_tui.agents.catalog import Catalog, is_built_in, parse_agent
+from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.errors import printable
 from bandit_tui.notation.spec import Spec
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.ui.setup.fields import main_parameter, swept_over_main
 from bandit_tui.ui.widgets.dialogs import Choice, Picker, matching
 
@@ -16,7 +17,7 @@ def agent_picker(catalog: Catalog, swept: bool, add: Callable[[str], None]) -> P
         check = partial(parse_agent, agent, catalog)
         return Choice(label, printable(detail, 200), lambda: add(str(check())), check)
 
-    kinds = sorted(catalog.values(), key=is_built_in)  # The user's own come first.
+    kinds = sorted(catalog.values(), key=lambda kind: kind.built_in)  # The user's own come first.
     listed = matching([choice(kind.name, kind.summary(), _starter(kind, swept)) for kind in kinds])
 
     def source(typed: str) -> Sequence[Choice]:

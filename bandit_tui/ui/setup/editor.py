@@ -13,10 +13,11 @@ from textual.containers import Horizontal
 from textual.message import Message
 
 from bandit_tui.agents.base import Agent
-from bandit_tui.agents.catalog import Catalog, parse_agent
+from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.spec import Spec
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import SIZES, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.ui.setup.agent_list import AgentList

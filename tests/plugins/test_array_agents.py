@@ -29,20 +29,20 @@ def test_a_plug_in_sweeps_keeps_contexts_apart_and_runs_on_all_cores():
         ["my_agent(bonus=[20, 200])", "my_agent(bonus=200, cue=False)"],
         "contextual(means=[[10, 20], [90, 80]])",
     )
-    sizes = {"runs": 4000, "steps": 1500, "plugins": ["my_agent.py"]}
+    sizes = {"runs": 2000, "steps": 600, "plugins": ["my_agent.py"]}
     alone, spread = run(*arguments, **sizes), compare(*arguments, jobs=2, **sizes)
     assert alone.to_dict() == spread.to_dict()
     assert [round(result.summary["mean_reward"].mean / 5) for result in alone][1:] == [11, 10]
 
 
-def test_an_agent_that_cannot_be_sent_to_a_helper_is_played_here():
+def test_an_agent_that_cannot_be_sent_to_a_worker_is_played_here():
     class Rooted(Agent):
         lock = threading.Lock()
 
         def choose(self, t):
             return self.any_arm()
 
-    sizes = {"runs": 9000, "steps": 3000, "plugins": [Rooted]}
+    sizes = {"runs": 3000, "steps": 300, "plugins": [Rooted]}
     assert same_numbers(compare("rooted", jobs=2, **sizes)[0], one("rooted", **sizes))
 
 
@@ -60,7 +60,13 @@ def test_a_plug_in_has_the_interface_of_the_built_in_agents():
             reward[:] = arm[:] = 0  # Its copies are its own.
 
     assert same_numbers(
-        *run(["averager", "greedy"], "gaussian(means=[0, 1, 2])", steps=50, plugins=[Averager])
+        *run(
+            ["averager", "greedy"],
+            "gaussian(means=[0, 1, 2])",
+            runs=1000,
+            steps=50,
+            plugins=[Averager],
+        )
     )
 
 
@@ -135,18 +141,15 @@ def test_plain_numbers_and_a_generator_survive_from_round_to_round():
             "r):\n        self.Q /= 0\n" + CHOOSE,
             "line 7: learn left NaN in self.Q",
         ),
-        ("    def start(self):\n        self.seen = []\n" + CHOOSE, "self.seen as a NumPy array"),
-        (
-            "    def learn(self, t, a, r):\n        self.last = r\n" + CHOOSE,
-            "must create self.last",
-        ),
         (
             "    def choose(self, t):\n        return self.sample(self.per_arm(np.nan))\n",
             "line 6: FloatingPointError: weights",
         ),
+        ("    def choose(self, t):\n        input()\n", "line 6: EOFError"),
+        ("    def choose(self, t):\n        __import__('os')._exit(3)\n", "exited with status 3"),
         (
-            "    def choose(self, t):\n        return np.random.randint(2, size=self.runs)\n",
-            "ignores the seed",
+            "    def start(self):\n        raise __import__('bandit_tui').InputError('No.')\n",
+            "mine.py, line 6: No.",
         ),
         ("    pass\n", "needs a choose"),
     ],

@@ -1,22 +1,16 @@
 """The array tricks behind an agent's helpers, so that the algorithms can read like the book."""
 
-from enum import IntEnum
-
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Arms, Array, Precision, frozen
-from bandit_tui.core.draws import Draws, Purpose
-from bandit_tui.core.task import Task
+from bandit_tui.core.arrays import Arms, Array, Precision, frozen, running_sum
+from bandit_tui.core.draws import Draws, Stream
+from bandit_tui.core.task import NOTHING, Observation, Task
 
-NO_PAGE = 0, np.zeros(0)
-
-
-class Stream(IntEnum):
-    UNIFORM = 0
-    NORMAL = 1
-    ARM = 2
-    BITS = 3
+UNIFORM, NORMAL, ARM, BITS = range(4)
+AT_START, WHEN_LATE = 1000, 2000
+"""Slots that keep the draws of `start`, and of a late `learn`, apart from a step's own."""
+NO_CHUNK = 0, np.zeros(0)
 
 
 class Batch:
@@ -27,50 +21,58 @@ class Batch:
     """
 
     def __init__(
-        self, task: Task, source: Draws, runs: int, settings: int, dtype: Precision, compact: bool
+        self, task: Task, source: Draws, runs: int, settings: int, dtype: Precision, trusted: bool
     ) -> None:
-        """`compact` numbers arms in a byte or two: faster, but a trap for a user's arithmetic."""
-        self.task, self.dtype = task, dtype
-        self.width = runs * settings
+        """A `trusted` agent is not checked, and gets arms in a byte or two: a trap for users."""
+        self.task, self.dtype, self.source, self.trusted = task, dtype, source, trusted
+        self.runs, self.settings, self.width = runs, settings, runs * settings
         self.columns = frozen(np.arange(self.width))
-        self._source, self._runs, self._settings = source, runs, settings
         self._count_type = np.min_scalar_type(task.arms)
-        self._arm_type = self._count_type if compact else np.dtype(np.intp)
+        self._arm_type = self._count_type if trusted else np.dtype(np.intp)
         numbers = np.arange(task.arms, dtype=self._count_type)
         self._arm_numbers = numbers[:, None].repeat(self.width, axis=1)
         self._offsets = self.columns.astype(np.uint32)  # Half the bytes of an index, to work on.
         self._stride = np.full_like(self._offsets, self.width)
-        self._pages: dict[tuple[int, Stream], tuple[int, Array]] = {}
+        self._chunks: dict[tuple[int, int], tuple[int, Array]] = {}
         self._pulled: Arms | None = None
         self._cells: Arms = self.columns
-        self.begin(1, slot=1000)  # What `start` draws must not be drawn again at step 1.
+        self.begin(1, NOTHING, AT_START)
 
-    def begin(self, t: int, slot: int = 0) -> None:
+    def begin(self, t: int, seen: Observation, slot: int = 0) -> None:
         """Turns to a step. The same calls after this give the same draws."""
-        self._t, self._slot = t, slot
+        self.t, self.seen, self._slot = t, seen, slot
 
-    def draw(self, stream: Stream) -> Array:
+    @property
+    def late(self) -> bool:
+        """Whether it has turned back to a step whose reward has only now arrived."""
+        return self._slot >= WHEN_LATE
+
+    def widened(self, array: Array) -> Array:
+        """With a copy of its runs for each setting."""
+        return array if self.settings == 1 else np.concatenate([array] * self.settings, axis=-1)
+
+    def draw(self, kind: int) -> Array:
         """Fresh draws: one a run, or for NORMAL one for each arm of each run."""
         self._slot += 1
-        first, page = self._pages.get((self._slot, stream), NO_PAGE)
-        if not 0 <= self._t - first < len(page):
-            first, page = self._pages[self._slot, stream] = self._page(stream)
-        row: Array = page[self._t - first]
+        first, chunk = self._chunks.get((self._slot, kind), NO_CHUNK)
+        if not 0 <= self.t - first < len(chunk):
+            first, chunk = self._chunks[self._slot, kind] = self._chunk(kind)
+        row: Array = chunk[self.t - first]
         return row
 
-    def _page(self, stream: Stream) -> tuple[int, Array]:
-        kind = draws.normal if stream is Stream.NORMAL else draws.uniform
-        shape = (self.task.arms, self._runs) if stream is Stream.NORMAL else (self._runs,)
-        key = Purpose.AGENT, self._slot, stream
-        first, page = self._source.page(key, self._t, kind, shape, self.dtype)
-        if stream is Stream.ARM:
-            page = (page * self.task.arms).astype(self._arm_type)
-        return first, np.concatenate([page] * self._settings, -1) if self._settings > 1 else page
+    def _chunk(self, kind: int) -> tuple[int, Array]:
+        law = draws.normal if kind == NORMAL else draws.uniform
+        shape = (self.task.arms, self.runs) if kind == NORMAL else (self.runs,)
+        key = Stream.AGENT, self._slot, kind
+        first, chunk = self.source.chunk(key, self.t, law, shape, self.dtype)
+        if kind == ARM:
+            chunk = (chunk * self.task.arms).astype(self._arm_type)
+        return first, self.widened(chunk)
 
     def bits(self) -> np.random.SFC64:
         """A stream of any length for this step, for samplers that reject and retry."""
         self._slot += 1
-        return self._source.bits((Purpose.AGENT, self._slot, Stream.BITS), self._t)
+        return self.source.bits((Stream.AGENT, self._slot, BITS), self.t)
 
     def pull(self, arm: Arms) -> Arms:
         """Notes the arms pulled at this step, and returns their `cells`."""
@@ -89,7 +91,10 @@ class Batch:
 
     def argmax(self, scores: Array) -> Arms:
         """Each run's highest-scoring arm, with ties broken uniformly at random."""
-        highest = scores == np.maximum.reduce(scores)
+        best = np.maximum.reduce(scores)
+        if not self.trusted and np.isnan(best).any():
+            raise FloatingPointError("a score is NaN")
+        highest = scores == best
         arm: Arms = np.maximum.reduce(highest.view(np.uint8) * self._arm_numbers)
         if np.count_nonzero(highest) == self.width:
             self._slot += 1  # Skip the tie-break, so that later draws do not depend on ties.
@@ -104,12 +109,17 @@ class Batch:
         if np.count_nonzero(counts) < len(tied):
             raise FloatingPointError("a score is NaN")
         candidates = highest.take(tied, axis=1).T.ravel().nonzero()[0]  # Run after run.
-        from_last = (self.draw(Stream.UNIFORM).take(tied) * counts).astype(np.intp)
+        from_last = (self.draw(UNIFORM).take(tied) * counts).astype(np.intp)
         last = np.add.accumulate(counts, dtype=np.intp) - 1
         arm[tied] = candidates.take(last - from_last) % self.task.arms
 
-    def pick(self, edges: Array) -> Arms:
-        """One arm a run, given the running sums of the arms' weights."""
-        passed = (edges <= self.draw(Stream.UNIFORM) * edges[-1]).view(np.uint8)
+    def sample(self, weights: Array) -> Arms:
+        """One arm a run, drawn in proportion to its weight."""
+        edges = running_sum(weights)
+        if not self.trusted and not (
+            weights.min() >= 0 and 0 < edges[-1].min() <= edges[-1].max() < np.inf
+        ):
+            raise FloatingPointError("weights must be finite, not negative, and not all 0")
+        passed = (edges <= self.draw(UNIFORM) * edges[-1]).view(np.uint8)
         arm: Arms = np.add.reduce(passed, dtype=self._count_type)
         return arm.astype(self._arm_type, copy=False)

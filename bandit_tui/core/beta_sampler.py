@@ -9,8 +9,8 @@ WORTH_VECTORISING = 800
 
 
 def sample_beta(bits: np.random.SFC64, a: Array, b: Array) -> Array:
+    """RandomState's algorithms are frozen, so a game's opponents play alike on every NumPy."""
     if a.size < WORTH_VECTORISING or min(a.min(), b.min()) < 1:
-        # RandomState's algorithms are frozen, so a game's opponents play alike on every NumPy.
         return np.random.RandomState(bits).beta(a, b)
     for_a, for_b = _gamma(bits, a), _gamma(bits, b)
     for_b += for_a
@@ -33,5 +33,5 @@ def _gamma(bits: np.random.SFC64, shape: Array) -> Array:
     accepted = np.log(draws.uniform(bits, shape.shape, dtype)) < bound
     values: Array = d * v
     rejected = (~accepted).ravel().nonzero()[0]
-    values.ravel()[rejected] = np.random.Generator(bits).standard_gamma(shape.take(rejected))
+    values.ravel()[rejected] = np.random.RandomState(bits).standard_gamma(shape.take(rejected))
     return values

@@ -1,0 +1,108 @@
+"""Finds what an agent or environment keeps, so that none needs code to be saved or swapped."""
+
+import functools
+import types
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from bandit_tui.core.arrays import Arms
+
+Memory: TypeAlias = dict[str, Any]
+"""Arrays and plain values, by name."""
+
+PLAIN = (bool, int, float, str, np.bool_, np.number, type(None))
+CODE = (types.FunctionType, types.MethodType, types.BuiltinFunctionType, types.ModuleType, type,
+        np.ufunc, functools.partial)  # fmt: skip
+
+
+class Place(NamedTuple):
+    """Where one value is kept: `holder[key]`."""
+
+    name: str
+    holder: Any
+    key: Any
+
+    @property
+    def value(self) -> Any:
+        return self.holder[self.key]
+
+
+def places(owner: object, name: str = "", passed: tuple[int, ...] = ()) -> Iterator[Place]:
+    """Every value inside an object, through its attributes, dicts and lists.
+
+    An object may name, in `_given`, attributes that it was handed rather than learnt.
+    """
+    passed = (*passed, id(owner))
+    if isinstance(owner, dict):
+        found = [Place(f"{name}[{key!r}]", owner, key) for key in owner]
+    elif isinstance(owner, list):
+        found = [Place(f"{name}[{at}]", owner, at) for at in range(len(owner))]
+    else:
+        given, held = getattr(owner, "_given", ()), vars(owner)
+        found = [Place(f"{name}.{key}", held, key) for key in held if key not in given]
+    for place in found:
+        if not _is_holder(place.value):
+            yield place
+        elif id(place.value) not in passed:
+            yield from places(place.value, place.name, passed)
+
+
+def _is_holder(value: object) -> bool:
+    """Whether all that it keeps can be reached and set."""
+    kind = type(value)
+    return isinstance(value, dict | list) or (
+        hasattr(value, "__dict__")
+        and not isinstance(value, CODE)
+        and not getattr(kind, "__slots__", ())
+        and (kind.__reduce__, kind.__getstate__) == (object.__reduce__, object.__getstate__)
+    )
+
+
+def is_data(value: object) -> bool:
+    return isinstance(value, PLAIN) or (isinstance(value, np.ndarray) and not value.dtype.hasobject)
+
+
+def saved(owner: object) -> Memory:
+    """A copy of its data."""
+    return {place.name: _copy(place.value) for place in places(owner) if is_data(place.value)}
+
+
+def restore(owner: object, memory: Memory) -> None:
+    for name, holder, key in list(places(owner)):
+        if name in memory:
+            holder[key] = _copy(memory[name])
+
+
+def _copy(value: object) -> object:
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
+class ContextMemory:
+    """One memory for each context, swapped in and out of an agent run by run."""
+
+    _given = ("places", "_columns", "_index")
+
+    def __init__(self, agent: object, runs: int, contexts: int) -> None:
+        self.places = [
+            place
+            for place in places(agent)
+            if isinstance(place.value, np.ndarray) and place.value.shape[-1:] == (runs,)
+        ]
+        self._shelves = [np.concatenate([p.value] * contexts, axis=-1) for p in self.places]
+        self._columns = self._index = np.arange(runs)
+
+    def take_down(self, context: Arms) -> None:
+        """Gives each run the memory of its context."""
+        self._index = context * len(self._columns) + self._columns
+        for (_, holder, key), shelf in zip(self.places, self._shelves, strict=True):
+            holder[key] = shelf.take(self._index, axis=-1)
+
+    def put_back(self) -> None:
+        for at, place in enumerate(self.places):
+            shelf, learnt = self._shelves[at], np.asarray(place.value)
+            if shelf.dtype != learnt.dtype:  # Whole numbers may have become fractions.
+                shelf = shelf.astype(np.result_type(shelf, learnt), copy=False)
+            shelf[..., self._index] = learnt
+            self._shelves[at] = shelf

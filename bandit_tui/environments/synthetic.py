@@ -1,0 +1,116 @@
+"""Problems that are drawn or listed, and the ways in which their true values change."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from bandit_tui.core import draws
+from bandit_tui.core.arrays import Array, Precision
+from bandit_tui.core.draws import Shape, Stream
+from bandit_tui.environments.base import MOST_ARMS, Passive
+from bandit_tui.errors import InputError
+from bandit_tui.notation.values import Drawn
+
+LONGEST_IN_FLOAT32 = 250_000
+
+
+def mean_and_sd(drawn: Drawn) -> tuple[float, float]:
+    a, b = drawn.a, drawn.b
+    if drawn.law == "uniform":
+        return (a + b) / 2, (b - a) / math.sqrt(12)
+    return a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b)
+
+
+class Synthetic(Passive):
+    """Problems drawn at random, unless `means` fixes them."""
+
+    means: Any
+    changes: dict[int, Array]
+    redraw_every: int | None
+    moves = False
+
+    def __init__(self, values: Mapping[str, Any], given: Iterable[str] = ()) -> None:
+        super().__init__(values)
+        if self.changes and self.redraw_every:
+            raise InputError("changes and redraw_every cannot be used together. Keep one.")
+        self.law: Drawn | None = None
+        if isinstance(self.means, Drawn):
+            self.law, self.means = self.means, None
+        self.ranked = self.means is None
+        self.listed = [*([] if self.means is None else [self.means]), *self.changes.values()]
+        if not self.listed:
+            return
+        contexts, arms = self.listed[0].shape
+        for name, count in (("arms", arms), ("contexts", contexts)):
+            if name in given and getattr(self, name) != count:
+                raise InputError(
+                    f"{name}={getattr(self, name)}, but {count} are listed. Omit {name}."
+                )
+            setattr(self, name, count)
+        if any(means.shape != (contexts, arms) for means in self.listed):
+            raise InputError(f"Every list in changes needs {arms} values, one for each arm.")
+        if not 2 <= arms <= MOST_ARMS:
+            raise InputError(f"List from 2 to {MOST_ARMS:,} arms, not {arms:,}.")
+
+    def start(self) -> None:
+        self.q = self._renewed(1)
+
+    def values(self, t: int) -> Array:
+        if t > 1 and self._renews(t):
+            self.q = self._renewed(t)
+        elif t > 1 and self.moves:
+            self.q = self.moved(t)
+        return self.q
+
+    def changes_during(self, steps: range) -> bool:
+        period = self.redraw_every
+        redrawn = period and -(-(steps.start - 1) // period) * period + 1 in steps
+        return bool(self.moves or redrawn or any(step in steps for step in self.changes))
+
+    def remarks(self, steps: int) -> list[str]:
+        late = [step for step in self.changes if step > steps]
+        never = (
+            f"The change at step {min(late, default=0):,} never comes: the last step is {steps:,}."
+        )
+        return [never] if late else []
+
+    def _renews(self, t: int) -> bool:
+        return t in self.changes or bool(self.redraw_every and (t - 1) % self.redraw_every == 0)
+
+    def _renewed(self, t: int) -> Array:
+        listed, shape = self.means if t == 1 else self.changes.get(t), self.shape
+        if listed is not None:
+            return np.full(shape, self.true_values(listed).reshape(*shape[:-1], 1), self.dtype)
+        bits, law = self.draws.bits((Stream.VALUES,), t), self.law
+        if law is None:
+            return self.drawn(bits)
+        if law.law == "uniform":
+            drawn = law.a + (law.b - law.a) * draws.uniform(bits, shape, np.float64)
+        else:  # RandomState's algorithm is frozen, as a game's must be.
+            drawn = np.random.RandomState(bits).beta(law.a, law.b, shape)
+        return self.true_values(drawn).astype(self.dtype)
+
+    @property
+    def shape(self) -> Shape:
+        return self.arms, self.runs
+
+    def drawn(self, bits: np.random.SFC64) -> Array:
+        """True values from the environment's own distribution."""
+        raise NotImplementedError
+
+    def moved(self, t: int) -> Array:
+        """The true values, after a step of wandering."""
+        raise NotImplementedError
+
+    def true_values(self, listed: Array) -> Array:
+        return listed
+
+    def precision(self, steps: int, size: float, details: Iterable[float]) -> Precision:
+        """float32, unless it would blur `details` beside values of this `size`, or listed ones."""
+        finest = min((detail for detail in details if detail), default=math.inf)
+        plain = 1e-3 < size < 1e3 and finest > size / 2000
+        return (
+            np.float32 if plain and not self.listed and steps <= LONGEST_IN_FLOAT32 else np.float64
+        )

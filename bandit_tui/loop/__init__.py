@@ -1,0 +1,1 @@
+"""The one choose, pay and learn loop, and what drives an agent and an environment in it."""

@@ -1,0 +1,45 @@
+"""Pulls that were already made, for an agent to learn from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bandit_tui.agents.base import Agent
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.batch import Batch
+from bandit_tui.core.draws import Draws
+from bandit_tui.core.task import NOTHING, Observation, Task
+from bandit_tui.loop.player import Player
+from bandit_tui.notation.spec import Spec
+
+
+@dataclass(frozen=True)
+class History:
+    """One run's arms and rewards. In the loop, it takes the bandit's place."""
+
+    arms: Arms
+    rewards: Array
+    seen: Sequence[Observation] = ()
+
+    def observe(self, t: int) -> Observation:
+        return self.seen[t - 1] if self.seen else NOTHING
+
+    def pay(self, t: int, arm: Arms, batch: Batch) -> Array:
+        return self.rewards[t - 1 : t]
+
+
+class Follower(Player):
+    """Pulls the arms of a history, whatever its agent would have chosen."""
+
+    _given = (*Player._given, "history")
+
+    def __init__(self, spec: Spec[Agent], task: Task, draws: Draws, history: History) -> None:
+        super().__init__([spec], task, draws, runs=1)
+        self.history = history
+
+    def choose(self, t: int, seen: Observation = NOTHING) -> Arms:
+        if t > len(self.history.arms):
+            return super().choose(t, seen)
+        self.face(t, seen)
+        if not self.agent.built_in:  # A user's `learn` may count on `choose` having run.
+            self.agent.choose(t)
+        return self.history.arms[t - 1 : t]

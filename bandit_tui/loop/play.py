@@ -1,0 +1,32 @@
+"""The loop. The testbed, Inspect, games and the coach all run on it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, TypeAlias
+
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.batch import Batch
+from bandit_tui.core.task import Observation
+from bandit_tui.loop.player import Player
+
+Recorder: TypeAlias = Callable[[int, Arms, Array], object]
+"""Is told each step, arm and reward, while the agent is still as it was when it chose."""
+
+
+class Payer(Protocol):
+    def observe(self, t: int) -> Observation: ...
+
+    def pay(self, t: int, arm: Arms, batch: Batch) -> Array: ...
+
+
+def play(bandit: Payer, players: Sequence[tuple[Player, Recorder]], steps: Iterable[int]) -> None:
+    for t in steps:
+        seen = bandit.observe(t)
+        for player, record in players:
+            arm = player.choose(t, seen)
+            reward = bandit.pay(t, arm, player.batch)
+            record(t, arm, reward)
+            player.learn(t, arm, reward)
+
+
+def unrecorded(t: int, arm: Arms, reward: Array) -> None:
+    """For steps that are only played to get past them."""

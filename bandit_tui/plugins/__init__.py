@@ -1,0 +1,1 @@
+"""Users' agents and environments: loading them, guarding them, and keeping them apart."""

@@ -1,0 +1,129 @@
+"""Stands in for a user's agent, holds it to the rules, and names the one that it breaks."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from bandit_tui.agents.base import Agent
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.batch import Batch
+from bandit_tui.core.draws import Draws, Stream
+from bandit_tui.core.memory import places
+from bandit_tui.errors import PluginError, printable
+from bandit_tui.plugins.hidden import Layout, spoken
+from bandit_tui.plugins.origin import Origin, seed_generators, seed_globals
+from bandit_tui.plugins.plain import ManyAgents
+
+
+class AgentReferee(Agent):
+    """The catalog has a subclass for each of a user's agents, with its name and parameters."""
+
+    built_in = False
+    origin: ClassVar[Origin]
+    plain: ClassVar[bool]
+    exercise: ClassVar[str]
+    _given = (*Agent._given, "_values", "_seed", "_swapped", "layout")
+
+    def __init__(self, values: Mapping[str, Any], batch: Batch) -> None:
+        self._values, self._batch, self.task = values, batch, batch.task
+        self.arms, self.runs = batch.task.arms, batch.width
+        self._swapped = values["cue"] and batch.task.contexts > 1 and not self.pools_contexts
+
+    def start(self) -> None:
+        bits = self._batch.source.bits((Stream.OWN,), 0)
+        self._seed = int(bits.random_raw())
+        if self._swapped:  # With another number of runs, to tell which axis is theirs.
+            twin = self._started(Batch(self.task, Draws(0), self.runs + 1, 1, np.float64, False))
+        self.inner = self._started(self._batch)
+        if not self.plain:
+            seed_generators(vars(self.inner).values(), bits)
+        self.layout = Layout(None if self.plain else self.inner)
+        if self._swapped:
+            self._refuse("start", self.layout.unswappable(Layout(twin), self.runs))
+        self._check_memory("start")
+
+    def choose(self, t: int) -> Arms:
+        seed_globals(self._seed + t)
+        chosen = self.origin.call(self.inner.choose, t)
+        arm = self.origin.call(np.asarray, chosen)
+        if arm.shape != (self.runs,):
+            got = f"shape {arm.shape}" if arm.shape else printable(repr(chosen))
+            plain = "" if arm.shape else "; to play one run at a time, subclass PlainAgent"
+            self._refuse("choose", f"must return one arm a run, shape (runs,), not {got}{plain}")
+        if arm.dtype.kind not in "iu":
+            self._refuse("choose", f"must return whole numbers, not {arm.dtype}")
+        if arm.min() < 0 or arm.max() >= self.arms:
+            bad = arm.min() if arm.min() < 0 else arm.max()
+            arms = f"in code, arms are 0 to {self.arms - 1}"
+            self._refuse("choose", f"returned arm {bad} at step {t}; {arms}")
+        return arm.astype(np.intp)
+
+    def on_pull(self, t: int, arm: Arms) -> Array | None:
+        kept = self.origin.call(self.inner.on_pull, t, arm.copy())
+        return None if kept is None else np.array(kept)
+
+    def learn(self, t: int, arm: Arms, reward: Array) -> None:
+        if self._batch.late:
+            seed_globals(self._seed + 2**31 + t)
+        self.inner.at_pull = self.at_pull
+        self.origin.call(self.inner.learn, t, arm.astype(np.intp), reward.astype(float))
+        self._check_memory("learn")
+        if self._swapped:
+            self._refuse("learn", self.layout.moved(self.inner, self.runs))
+
+    def estimates(self) -> Array | None:
+        estimates = self.origin.call(self.inner.estimates)
+        return None if estimates is None else self._per_arm("estimates", estimates)
+
+    def reach(self, t: int) -> tuple[Array, Array] | None:
+        ends = self.origin.call(lambda: (found := self.inner.reach(t)) and (found[0], found[1]))
+        return ends and (self._per_arm("reach", ends[0]), self._per_arm("reach", ends[1]))
+
+    def numbers(self, t: int) -> dict[str, Array]:
+        columns = self.origin.call(lambda: dict(self.inner.numbers(t)))
+        return {str(name): self._per_arm("numbers", column) for name, column in columns.items()}
+
+    def why(self, t: int, arm: int) -> str:
+        seed_globals(self._seed + t)
+        return str(self.origin.call(self.inner.why, t, arm))
+
+    def update(self, before: Self, t: int, arm: int, reward: float) -> str:
+        return str(self.origin.call(self.inner.update, before.inner, t, arm, reward))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Only `update` looks at a copy."""
+        twin = copy.copy(self)
+        if type(self.inner).update is not Agent.update:
+            twin.inner = self.origin.call(copy.deepcopy, self.inner, memo)
+        return twin
+
+    def _started(self, batch: Batch) -> Agent:
+        origin, kind = self.origin, self.origin.load()
+        seed_globals(self._seed)
+        if self.plain:
+            agent: Agent = ManyAgents(self._values, batch, origin)
+        else:
+            origin.call(kind.check, self._values, self.task)
+            agent = origin.call(kind, self._values, batch)
+        origin.call(agent.start)
+        return agent
+
+    def _check_memory(self, method: str) -> None:
+        watched = places(self.inner) if method == "start" and not self.plain else self.layout.arrays
+        for place in watched:
+            value = place.holder.get(place.key) if isinstance(place.holder, dict) else None
+            if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isnan(value).any():
+                self._refuse(method, f"left NaN in {spoken(place.name)}; look for a 0/0")
+
+    def _per_arm(self, method: str, values: Any) -> Array:
+        array: Array = self.origin.call(np.array, values, float)
+        if array.shape != (self.arms, self.runs):
+            shape = "one number for each arm" if self.plain else "arrays shaped (arms, runs)"
+            raise PluginError(f"{method} must give {shape}.")
+        return array
+
+    def _refuse(self, method: str, rule: str) -> None:
+        if rule:
+            raise self.origin.broken(method, rule)

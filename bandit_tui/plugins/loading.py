@@ -1,0 +1,158 @@
+"""Adds users' agents and environments to the catalog, as stand-ins with their names."""
+
+import inspect
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bandit_tui.agents.base import Agent
+from bandit_tui.agents.catalog import AGENTS
+from bandit_tui.environments.base import Environment
+from bandit_tui.environments.catalog import ENVIRONMENTS
+from bandit_tui.errors import InputError, PluginError, printable
+from bandit_tui.notation.spec import Component
+from bandit_tui.notation.syntax import normal_name
+from bandit_tui.plugins.agent_referee import AgentReferee
+from bandit_tui.plugins.apart import apart
+from bandit_tui.plugins.environment_referee import EnvironmentReferee
+from bandit_tui.plugins.origin import Origin, origins
+from bandit_tui.plugins.plain import PlainAgent, PlainEnvironment
+from bandit_tui.plugins.source import Source
+
+BASES = (Agent, PlainAgent, Environment, PlainEnvironment)
+METHODS = ("__init__", "start", "choose", "learn", "values", "pay")
+PLAIN_RUNS, ARRAY_RUNS = 100, 1000
+"""The most runs that users' code plays at once, so that even one slow agent fills the cores."""
+
+
+class Catalog(dict[str, type[Agent]]):
+    """Agents by name, and the environments beside them."""
+
+    def __init__(self) -> None:
+        super().__init__(AGENTS)
+        self.environments = dict(ENVIRONMENTS)
+
+    @property
+    def sources(self) -> list[Source]:
+        found = origins([*self.values(), *self.environments.values()])
+        return list(dict.fromkeys(origin.source for origin in found if origin.source))
+
+    @property
+    def files(self) -> list[Path]:
+        """Every plug-in file, and every file beside one that it imports."""
+        return list(dict.fromkeys(path for source in self.sources for path in source.paths))
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What a class says of itself, without its code."""
+
+    is_agent: bool
+    attributes: dict[str, Any]
+
+
+def catalog_with(plugins: Iterable[Path | type]) -> Catalog:
+    """The built-in agents and environments, and what these files, folders and classes add."""
+    catalog = Catalog()
+    for plugin in dict.fromkeys(plugins):
+        for origin, declared in _declared_in(plugin):
+            kinds: dict[str, Any] = catalog if declared.is_agent else catalog.environments
+            name, noun = (
+                declared.attributes["name"],
+                "agent" if declared.is_agent else "environment",
+            )
+            if name in kinds and origins([kinds[name]]) != [origin]:
+                raise InputError(
+                    f"There is already an {noun} '{printable(name)}'. Change its `name`."
+                )
+            if not name.isidentifier():
+                raise InputError(
+                    f"'{printable(name)}' cannot name an {noun}. Use letters, digits and _."
+                )
+            kinds[name] = type(
+                name, (AgentReferee if declared.is_agent else EnvironmentReferee,), {}
+            )
+            for key, value in (declared.attributes | {"origin": origin}).items():
+                setattr(kinds[name], key, value)
+    return catalog
+
+
+def plugin_files(folder: Path) -> list[Path]:
+    """Those of a folder's Python files that could hold a plug-in. No other script in it is run."""
+    files = sorted(path for path in folder.glob("*.py") if path.name[0] not in "._")
+    texts = {file: [text for _, _, text in Source.read(file).modules] for file in files}
+    return [file for file in files if any(b"bandit_tui" in text for text in texts[file])]
+
+
+def _declared_in(plugin: Path | type) -> Iterator[tuple[Origin, Declaration]]:
+    if isinstance(plugin, type):
+        if not issubclass(plugin, BASES):
+            raise InputError(
+                f"{plugin.__name__} must subclass Agent, PlainAgent or an environment."
+            )
+        yield Origin(None, plugin), _declaration(plugin)
+        return
+    found = False
+    for path in plugin_files(plugin) if plugin.is_dir() else [plugin]:
+        source = Source.read(path)
+        for name, declared in apart(frozenset([source]), _declarations, source).items():
+            found = True
+            yield Origin(source, name), declared
+    if not found:
+        kinds = "Agent, PlainAgent, Environment or PlainEnvironment"
+        raise InputError(
+            f"{printable(plugin.name)} has no subclass of {kinds}. See `bandit-tui new`."
+        )
+
+
+def _declarations(source: Source) -> dict[str, Declaration]:
+    module = Origin(source, "").call(source.load)
+    kinds = {
+        kind: name
+        for name, kind in vars(module).items()
+        if isinstance(kind, type) and issubclass(kind, BASES) and kind.__module__ == module.__name__
+    }
+    return {name: _declaration(kind) for kind, name in kinds.items()}
+
+
+def _declaration(kind: type[Component]) -> Declaration:
+    base = next(base for base in BASES if issubclass(kind, base))
+    _check_methods(kind, base)
+    plain, own = base in (PlainAgent, PlainEnvironment), vars(kind)
+    attributes = {
+        "name": normal_name(str(own.get("name", kind.__name__))),
+        "title": str(own.get("title", "")),
+        "__doc__": kind.__doc__,
+        "parameters": kind.parameters,
+        "positional": kind.positional,
+        "plain": plain,
+        "most_runs": PLAIN_RUNS if plain else ARRAY_RUNS,
+        "pools_contexts": plain or bool(getattr(kind, "pools_contexts", False)),
+    }
+    attributes |= {key: str(getattr(kind, key, "")) for key in ("source", "exercise")}
+    return Declaration(base in (Agent, PlainAgent), attributes)
+
+
+def _check_methods(kind: type[Any], base: type[Any]) -> None:
+    own_update = getattr(kind, "update", None) is not getattr(base, "update", None)
+    if own_update and hasattr(base, "learn") and kind.learn is base.learn:
+        raise PluginError(f"{kind.__name__} must learn in learn(self, t, arm, reward), not update.")
+    for name in (name for name in METHODS if hasattr(base, name)):
+        wanted = list(inspect.signature(getattr(base, name)).parameters)
+        try:
+            inspect.signature(getattr(kind, name)).bind(*wanted)
+        except TypeError as error:
+            fix = (
+                "set up in start(self)"
+                if name == "__init__"
+                else f"write {name}({', '.join(wanted)})"
+            )
+            raise PluginError(
+                f"{kind.__name__}.{name} takes the wrong arguments: {fix}."
+            ) from error
+    for parameter in kind.parameters.values():
+        if not type(parameter).__module__.startswith("bandit_tui."):
+            raise PluginError(
+                f"Declare {parameter.name} with Number, Whole, Switch, Schedule or Text."
+            )

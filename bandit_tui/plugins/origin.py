@@ -1,0 +1,106 @@
+"""Where a user's class comes from, and how its mistakes are traced to a line."""
+
+import random
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bandit_tui.errors import InputError, PluginError, printable
+from bandit_tui.plugins.source import Source
+from bandit_tui.workers.serve import Pulse
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A name in a file, which only worker processes load; or a class from the caller's Python."""
+
+    source: Source | None
+    kind: str | type
+
+    def load(self) -> type[Any]:
+        if self.source is None:
+            assert isinstance(self.kind, type)
+            return self.kind
+        kind: type = getattr(self.call(self.source.load), str(self.kind))
+        return kind
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Whatever it raises becomes a `PluginError` that names the user's line."""
+        Pulse.calls += 1
+        try:
+            return function(*arguments)
+        except PluginError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise PluginError(self._blame(error)) from error
+
+    def broken(self, method: str, rule: str) -> PluginError:
+        code = getattr(getattr(self.load(), method), "__code__", None)
+        known = code and code.co_filename in self._files()
+        place = (
+            f"{Path(code.co_filename).name}, line {code.co_firstlineno}: " if code and known else ""
+        )
+        return PluginError(f"{place}{method} {rule}.")
+
+    def _blame(self, error: BaseException) -> str:
+        frames, files = traceback.extract_tb(error.__traceback__), self._files()
+        lines = [
+            f"{Path(f.filename).name}, line {f.lineno}: " for f in frames if f.filename in files
+        ]
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, EOFError):
+            cause += "; there is no input for a plug-in to read."
+        return printable(f"{lines[-1] if lines else ''}{cause}", 300)
+
+    def _files(self) -> set[str]:
+        if self.source:
+            return set(map(str, self.source.paths))
+        own = [
+            base for base in self.load().__mro__ if not base.__module__.startswith("bandit_tui.")
+        ]
+        methods = [getattr(item, "__func__", item) for base in own for item in vars(base).values()]
+        return {method.__code__.co_filename for method in methods if hasattr(method, "__code__")}
+
+
+def origins(kinds: Iterable[type]) -> list[Origin]:
+    """Those of any plug-ins among these agents and environments."""
+    return [origin for kind in kinds if (origin := getattr(kind, "origin", None))]
+
+
+def seed_globals(number: int) -> None:
+    """So that code which uses `random` or `np.random` repeats."""
+    random.seed(number)
+    np.random.seed(number % 2**32)  # noqa: NPY002 (it is users' code that draws from it)
+
+
+def seed_generators(values: Iterable[object], bits: np.random.SFC64) -> None:
+    """Likewise for any of these values that are generators of a user's own."""
+    for value in values:
+        if isinstance(value, random.Random):
+            value.seed(int(bits.random_raw()))
+        elif isinstance(value, np.random.RandomState):
+            value.seed(int(bits.random_raw()) % 2**32)
+        elif isinstance(value, np.random.Generator):
+            kind: Any = type(value.bit_generator)
+            value.bit_generator.state = kind(int(bits.random_raw())).state
+
+
+@contextmanager
+def globals_restored(kinds: Iterable[type]) -> Iterator[None]:
+    """A class from the caller's Python runs beside the caller's own use of those generators."""
+    if all(origin.source for origin in origins(kinds)):
+        yield
+        return
+    plain, numpy = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(plain)
+        np.random.set_state(numpy)  # noqa: NPY002

@@ -1,0 +1,65 @@
+"""What a class's code can reach without `self`: on classes, global, enclosed, or as a default."""
+
+import itertools
+import pickle
+import types
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from bandit_tui.notation.parameters import Parameter
+
+
+class Variable(NamedTuple):
+    name: str
+    value: Any
+    assign: Callable[[Any], object]
+
+    def pickled(self) -> bytes | int:
+        """Changes when its value does; for what cannot be looked into, when that is replaced."""
+        try:
+            return pickle.dumps(self.value)
+        except (pickle.PickleError, TypeError, AttributeError, RecursionError):
+            return id(self.value)
+
+
+def outside(kind: type) -> Iterator[Variable]:
+    package = kind.__module__.partition(".")[0]
+    todo, passed = [Variable(kind.__name__, kind, id)], set()
+    while todo:
+        variable = todo.pop()
+        name, thing, _ = variable
+        thing = thing.fget if isinstance(thing, property) else getattr(thing, "__func__", thing)
+        if not isinstance(thing, types.FunctionType | types.ModuleType | type):
+            if not isinstance(thing, Parameter):
+                yield variable
+            continue
+        home = thing.__name__ if isinstance(thing, types.ModuleType) else thing.__module__
+        if id(thing) not in passed and str(home).partition(".")[0] == package:
+            passed.add(id(thing))
+            todo += _reached(name, thing)
+
+
+def _reached(name: str, code: Any) -> Iterator[Variable]:
+    for key, value in vars(code).items():
+        if not key.startswith("__") or isinstance(value, types.FunctionType):
+            yield Variable(f"{name}.{key}", value, partial(setattr, code, key))
+    if isinstance(code, type):
+        yield from (Variable(base.__name__, base, id) for base in code.__bases__)
+    elif isinstance(code, types.FunctionType):
+        for key, cell in zip(code.__code__.co_freevars, code.__closure__ or (), strict=True):
+            with suppress(ValueError):  # It has no value yet.
+                yield Variable(key, cell.cell_contents, partial(setattr, cell, "cell_contents"))
+        for key in _names(code.__code__):
+            yield Variable(
+                key, code.__globals__.get(key), partial(code.__globals__.__setitem__, key)
+            )
+        yield Variable(
+            f"a default of {name}", code.__defaults__, partial(setattr, code, "__defaults__")
+        )
+
+
+def _names(code: types.CodeType) -> list[str]:
+    inner = [_names(const) for const in code.co_consts if isinstance(const, types.CodeType)]
+    return [*code.co_names, *itertools.chain(*inner)]

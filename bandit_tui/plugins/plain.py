@@ -1,0 +1,170 @@
+"""Agents and environments for one run, in ordinary Python, and their adapters to arrays."""
+
+import math
+import operator
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from bandit_tui.agents.base import Agent
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.batch import Batch
+from bandit_tui.core.draws import Stream
+from bandit_tui.core.task import Task
+from bandit_tui.environments.base import Environment
+from bandit_tui.errors import printable
+from bandit_tui.notation.spec import Component, provided
+from bandit_tui.plugins.origin import Origin, seed_generators
+from bandit_tui.workers.serve import Pulse
+
+
+class PlainAgent(Component):
+    """Plays one run. Write `start`, `choose` and `learn`, and keep anything on `self`."""
+
+    source: ClassVar[str] = ""
+    exercise: ClassVar[str] = ""
+    """The exercise that it answers, if any."""
+    cue, batch, delay = Agent.cue, Agent.batch, Agent.delay
+
+    arms: int
+    task: Task
+    rng: np.random.Generator
+    _among: tuple["ManyAgents", int]
+
+    @provided
+    def features(self) -> Array:
+        """What it sees. A context is a one-hot vector, and no context is (1)."""
+        many, run = self._among
+        return many.seen_features()[:, run]
+
+    def start(self) -> None:
+        """Creates the memory."""
+
+    def choose(self, t: int) -> int:
+        """An arm, numbered from 0, at step `t`, numbered from 1."""
+        raise NotImplementedError("an agent needs a choose(self, t) method")
+
+    def learn(self, t: int, arm: int, reward: float) -> None:
+        """Takes in a reward. The arm need not be the one that `choose` gave."""
+
+    def argmax(self, scores: Sequence[float]) -> int:
+        """The arm with the highest score, with ties broken at random."""
+        if any(map(math.isnan, scores)):
+            raise FloatingPointError("a score is NaN")
+        best = max(scores)
+        tied = [arm for arm, score in enumerate(scores) if score == best]
+        return tied[int(self.rng.random() * len(tied))] if len(tied) > 1 else tied[0]
+
+    def estimates(self) -> Sequence[float] | None:
+        """Optional: what it takes each arm's true value to be."""
+        return None
+
+    def why(self, t: int, arm: int) -> str:
+        """Optional: why it chose this arm."""
+        return ""
+
+
+class ManyAgents(Agent):
+    """A plain agent for each run and context."""
+
+    def __init__(self, values: Mapping[str, Any], batch: Batch, origin: Origin) -> None:
+        super().__init__({name: p.default for name, p in self.parameters.items()}, batch)
+        self.cue, self._values, self._origin = values["cue"], values, origin
+        self._bits = np.random.SFC64(int(batch.source.bits((Stream.OWN,), 1).random_raw()))
+        self._rng, self._kind = np.random.Generator(self._bits), origin.load()
+        self._agents: dict[tuple[int, int], PlainAgent] = {}
+        self._features: Array | None = None
+
+    def start(self) -> None:
+        self._everywhere = None if self.cue and self.task.contexts > 1 else self._present()
+
+    def choose(self, t: int) -> Arms:
+        self._features, arms = None, []
+        for agent in self._everywhere or self._present():
+            Pulse.calls += 1
+            arms.append(agent.choose(t))
+        try:
+            return np.array(list(map(operator.index, arms)), np.intp)
+        except TypeError as error:
+            bad = printable(repr(next(a for a in arms if not isinstance(a, int | np.integer))))
+            rule = f"must return an arm, a whole number from 0 to {self.arms - 1}, not {bad}"
+            raise self._origin.broken("choose", rule) from error
+
+    def learn(self, t: int, arm: Arms, reward: Array) -> None:
+        self._features, agents = None, self._everywhere or self._present()
+        for agent, pulled, paid in zip(agents, arm.tolist(), reward.tolist(), strict=True):
+            Pulse.calls += 1
+            agent.learn(t, pulled, paid)
+
+    def estimates(self) -> Array | None:
+        rows = [agent.estimates() for agent in self._everywhere or self._present()]
+        return None if rows[0] is None else np.array(rows, float).T
+
+    def why(self, t: int, arm: int) -> str:
+        return self._present()[0].why(t, arm)
+
+    def seen_features(self) -> Array:
+        if self._features is None:
+            self._features = self.features
+        return self._features
+
+    def _present(self) -> list[PlainAgent]:
+        return [self._agents.get(key) or self._new(key) for key in enumerate(self.context.tolist())]
+
+    def _new(self, key: tuple[int, int]) -> PlainAgent:
+        agent: PlainAgent = self._kind(self._values)
+        agent.arms, agent.task, agent.rng = self.arms, self.task, self._rng
+        agent._among, self._agents[key] = (self, key[0]), agent
+        Pulse.calls += 1
+        agent.start()
+        seed_generators([v for v in vars(agent).values() if v is not self._rng], self._bits)
+        return agent
+
+
+class PlainEnvironment(Component):
+    """One run's problem. Write `start`, `values` and `pay`, and set `arms`."""
+
+    arms: int
+    rng: np.random.Generator
+
+    def start(self) -> None:
+        """Draws the problem. Every agent meets the same one."""
+
+    def features(self, t: int) -> Sequence[float] | None:
+        """Optional: what agents see before they choose. It is called before `values`."""
+        return None
+
+    def values(self, t: int) -> Sequence[float]:
+        """Each arm's expected reward before this step's pull."""
+        raise NotImplementedError("an environment needs a values(self, t) method")
+
+    def pay(self, t: int, arm: int) -> float:
+        """The reward. It may change the arms, for this agent alone."""
+        raise NotImplementedError("an environment needs a pay(self, t, arm) method")
+
+
+class ManyEnvironments(Environment):
+    """A plain environment for each run."""
+
+    def __init__(self, values: Mapping[str, Any], origin: Origin) -> None:
+        self._values, self._kind = values, origin.load()
+
+    def start(self) -> None:
+        self.members: list[PlainEnvironment] = [self._kind(self._values) for _ in self.run]
+        rng = self.rng
+        for member in self.members:
+            Pulse.calls += 1
+            member.rng = rng
+            member.start()
+
+    def features(self, t: int) -> Array | None:
+        rows = [member.features(t) for member in self.members]
+        return None if rows[0] is None else np.array(rows, float).T
+
+    def values(self, t: int) -> Array:
+        return np.array([member.values(t) for member in self.members], float).T
+
+    def pay(self, t: int, arm: Arms) -> Array:
+        pulls = zip(self.members, arm.tolist(), strict=True)
+        return np.array([member.pay(t, pulled) for member, pulled in pulls])

@@ -1,0 +1,106 @@
+"""A plug-in's text, with that of the files that it imports, so that it can be run anywhere."""
+
+import builtins
+import functools
+import hashlib
+import importlib
+import importlib.abc
+import importlib.machinery
+import importlib.util
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from bandit_tui.errors import PluginError, printable
+from bandit_tui.text_files import read_bytes
+from bandit_tui.workers.serve import Pulse
+
+MAIN = "__plugin__"
+
+
+@dataclass(frozen=True)
+class Source:
+    modules: tuple[tuple[str, str, bytes], ...]
+    """The name, path and text of each. The plug-in itself is first."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        """Runs nothing."""
+        from modulefinder import ModuleFinder
+
+        path, text = path.absolute(), read_bytes(path, most_megabytes=1)
+        finder = ModuleFinder([str(path.parent)])
+        try:
+            finder.run_script(str(path))
+        except (SyntaxError, ValueError, RecursionError, OSError) as error:
+            file = Path(getattr(error, "filename", None) or path).name
+            line = f", line {error.lineno}" if isinstance(error, SyntaxError) else ""
+            cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+            raise PluginError(printable(f"{file}{line}: {cause}", 300)) from error
+        beside = [
+            (name, file, Path(file).read_bytes())
+            for name, module in sorted(finder.modules.items())
+            if (file := vars(module)["__file__"] or "").endswith(".py")
+            and name != "__main__"
+            and not _installed(name.partition(".")[0], path.parent)
+        ]
+        return cls(((MAIN, str(path), text), *beside))
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(path) for _, path, _ in self.modules]
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """Of its texts, wherever they lie."""
+        texts = [(name, text) for name, _, text in self.modules]
+        return hashlib.sha256(repr(texts).encode()).hexdigest()
+
+    def load(self) -> ModuleType:
+        """Runs it, once a process. Its modules are in a package that no other plug-in sees."""
+        package = f"plugin_{hashlib.sha256(repr(self.modules).encode()).hexdigest()[:16]}"
+        if package not in sys.modules:
+            Pulse.files |= {path for _, path, _ in self.modules}
+            sys.meta_path.insert(0, _Importer(package, self))
+            sys.path.append(str(self.paths[0].parent))  # For what it imports by other means.
+        return importlib.import_module(f"{package}.{MAIN}")
+
+
+def _installed(name: str, folder: Path) -> bool:
+    """An installed module wins over a file of the same name, such as a student's random.py."""
+    spec = None if name in sys.stdlib_module_names else importlib.util.find_spec(name)
+    elsewhere = spec and spec.origin and folder not in Path(spec.origin).absolute().parents[:2]
+    return name in sys.stdlib_module_names or bool(elsewhere)
+
+
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def __init__(self, package: str, source: Source) -> None:
+        self._package = package
+        self._modules = {f"{package}.{name}": (path, text) for name, path, text in source.modules}
+
+    def find_spec(self, fullname: str, path: Any, target: Any = None) -> Any:
+        if fullname != self._package and fullname not in self._modules:
+            return None
+        return importlib.machinery.ModuleSpec(fullname, self, is_package=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ in self._modules:
+            path, text = self._modules[module.__name__]
+            if Path(path).name != "__init__.py" and module.__spec__:
+                module.__package__ = module.__name__.rpartition(".")[0]
+                module.__spec__.submodule_search_locations = None
+                del module.__path__
+            module.__file__ = path
+            vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+            exec(compile(text, path, "exec"), vars(module))
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        top = f"{self._package}.{name.partition('.')[0]}"
+        if level or top not in self._modules:
+            return __import__(name, globals, locals, fromlist, level)
+        module = __import__(f"{self._package}.{name}", globals, locals, fromlist)
+        return module if fromlist else sys.modules[top]

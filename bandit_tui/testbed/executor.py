@@ -1,0 +1,183 @@
+"""Runs jobs on this machine: in the calling thread, and in as many workers as have work."""
+
+import pickle
+import queue
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from typing import Protocol, TypeAlias
+
+from bandit_tui.errors import InputError, PluginError
+from bandit_tui.plugins.apart import owner_of, request
+from bandit_tui.plugins.origin import origins
+from bandit_tui.testbed.job import Job, Report, run
+from bandit_tui.workers.pool import borrowed, usable_cores
+
+Update: TypeAlias = tuple[Job, Report]
+Updates: TypeAlias = Generator[list[Update], None, None]
+Pace: TypeAlias = tuple[float, float]
+"""The seconds between reports, and between those that hold a job's state."""
+
+
+APP_CORES = 4
+"""The app is often one of many on a shared server."""
+
+
+class Executor(Protocol):
+    size: int
+    """The most jobs that it runs at once."""
+
+    def run(
+        self, jobs: list[Job], cores: int, pace: Pace, wanted: Callable[[Job], bool]
+    ) -> Updates:
+        """Yields what is new, which may be nothing, several times a second.
+
+        `cores` is how many the built-in agents' jobs are worth. Closing it stops the work.
+        """
+
+
+def in_worker(job: Job, pace: Pace, stuck: Callable[[], object] | None = None) -> Iterator[Report]:
+    """If the worker dies, another carries on; a second death is the job's own doing."""
+    from bandit_tui.workers.worker import WorkerLostError
+
+    owner = owner_of(job.kinds) or frozenset(origins(job.kinds))
+    for last_try in (False, True):
+        try:
+            asked = request(run, job, *pace)
+            with borrowed(owner) as worker:
+                for report in worker.stream(asked, bool(owner), stuck):
+                    job = job.after(report)
+                    yield report
+            return
+        except WorkerLostError:
+            if last_try:
+                raise
+
+
+class LocalExecutor:
+    def __init__(self, jobs: int | None = None, most: int = sys.maxsize) -> None:
+        """Without `jobs`, it may use every core, up to `most`."""
+        if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+            raise InputError(f"jobs must be a whole number from 1 up, not {jobs}.")
+        self.size = min(jobs or min(usable_cores(), most), 4 * usable_cores())
+
+    def run(
+        self, jobs: list[Job], cores: int, pace: Pace, wanted: Callable[[Job], bool]
+    ) -> Updates:
+        plugged = sum(bool(origins(job.kinds)) for job in jobs)
+        cores = min(self.size, plugged + cores * (plugged < len(jobs)))
+        feed = _Feed(jobs, pace, wanted)
+        try:
+            job = feed.take(here=True)
+            for _ in range(min(cores - bool(job), len(feed.waiting))):
+                feed.add_worker()
+            while job or feed.busy:
+                if job:
+                    for report in _guarded(run(job, *pace)):
+                        yield [(job, report), *feed.updates(0)]
+                else:
+                    yield feed.updates(min(pace[0], 0.05))
+                had_one, job = job, feed.take(here=True)
+                if not job and feed.waiting and (had_one or not feed.workers):
+                    feed.add_worker()  # For plug-in files, on the core that this thread leaves.
+        finally:
+            feed.closed = True
+
+
+def _guarded(reports: Iterator[Report]) -> Iterator[Report]:
+    try:
+        yield from reports
+    except PluginError as error:
+        yield Report(error=str(error))
+
+
+class _Feed:
+    """Hands out jobs, and has a thread for each worker that passes its reports on."""
+
+    def __init__(self, jobs: list[Job], pace: Pace, wanted: Callable[[Job], bool]) -> None:
+        self.waiting, self.workers, self.closed = dict.fromkeys(jobs), 0, False
+        self._pace, self._wanted, self._lock = pace, wanted, threading.Lock()
+        self._for_here: set[Job] = set()
+        self._stuck: set[object] = set()
+        self._updates: queue.Queue[Update | Exception | None] = queue.Queue()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.workers or self.waiting or not self._updates.empty())
+
+    def take(self, here: bool) -> Job | None:
+
+        def suits(job: Job) -> bool:
+            if here:
+                return not owner_of(job.kinds)
+            return job not in self._for_here and not self._stuck & job.batches.keys()
+
+        with self._lock:
+            while job := next((j for j in self.waiting if suits(j) or not self._wanted(j)), None):
+                del self.waiting[job]
+                if self._wanted(job):
+                    break
+        return job
+
+    def updates(self, seconds: float) -> list[Update]:
+        found: list[Update] = []
+        with suppress(queue.Empty):
+            while True:
+                update = self._updates.get(timeout=0 if found else seconds)
+                if isinstance(update, Exception):
+                    raise update
+                if update is None:  # A thread has ended.
+                    break
+                found.append(update)
+        return found
+
+    def add_worker(self) -> None:
+        with self._lock:
+            self.workers += 1
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def _work(self) -> None:
+        try:
+            while not self.closed and (job := self.take(here=False)) and self._finish(job):
+                pass
+        except Exception as error:
+            self._updates.put(error)
+        finally:
+            with self._lock:
+                self.workers -= 1
+            self._updates.put(None)
+
+    def _finish(self, job: Job) -> bool:
+        """Returns whether this thread should take another."""
+        replaced = False
+
+        def stuck() -> None:
+            """The other agents need not wait to see whether it has hung."""
+            nonlocal replaced
+            if self.closed or not self._wanted(job):
+                raise PluginError("abandoned")
+            if not replaced:
+                replaced = True
+                self._stuck |= job.batches.keys()
+                self.add_worker()
+
+        try:
+            for report in in_worker(job, self._pace, stuck):
+                self._updates.put((job, report))
+                while self._updates.qsize() > 8 * self.workers and not self.closed:
+                    time.sleep(0.02)  # Nobody is listening: the simulation is paused.
+                if not report.scores and (self.closed or not self._wanted(job)):
+                    break
+        except (PluginError, pickle.PickleError, TypeError) as error:
+            if owner_of(job.kinds):
+                self._updates.put((job, Report(error=str(error))))
+            else:  # No worker would start, or a class cannot be sent to one.
+                with self._lock:
+                    self._for_here.add(job)
+                    self.waiting[job] = None
+                return False
+        finally:
+            self._stuck -= job.batches.keys()
+        return not replaced

@@ -1,0 +1,127 @@
+"""A job: some agents on a slice of runs. They stay alive, wherever it runs, until the last step."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from bandit_tui.agents.base import Agent
+from bandit_tui.core.arrays import Array, stepping
+from bandit_tui.core.draws import Draws
+from bandit_tui.core.memory import Memory, restore, saved
+from bandit_tui.loop.bandit import Bandit
+from bandit_tui.loop.play import play
+from bandit_tui.loop.player import Player
+from bandit_tui.notation.spec import Spec
+from bandit_tui.plugins.origin import globals_restored
+from bandit_tui.plugins.watch import Watch
+from bandit_tui.testbed.plan import Problem
+from bandit_tui.testbed.scorecard import Scorecard
+
+Places: TypeAlias = tuple[int, ...]
+"""Names a batch by the places of its settings in the simulation."""
+
+FIRST_REPORT_SECONDS = 0.03
+
+
+@dataclass(frozen=True)
+class Report:
+    """How far a job has got, and for each batch what is new."""
+
+    step: int = 0
+    points: dict[Places, dict[str, Array]] = field(default_factory=dict)
+    scores: dict[Places, Array] = field(default_factory=dict)
+    """After the last step."""
+    states: dict[Places, Memory] = field(default_factory=dict)
+    """Now and then: all that it would need to carry on from here."""
+    error: str = ""
+    seconds: float = 0.0
+    """The processor time that it took."""
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    problem: Problem
+    block: int
+    runs: range
+    batches: dict[Places, list[Spec[Agent]]]
+    step: int = 0
+    states: dict[Places, Memory] = field(default_factory=dict)
+    """As they were after that step."""
+
+    @property
+    def kinds(self) -> list[type]:
+        return [type(self.problem.environment), *(s[0].kind for s in self.batches.values())]
+
+    def after(self, report: Report) -> Self:
+        """What is left of it, as far as this report lets it be known."""
+        return replace(self, step=report.step, states=report.states) if report.states else self
+
+
+def run(job: Job, seconds: float, saving: float = math.inf) -> Iterator[Report]:
+    """Reports about every so many `seconds`, and with its state about every `saving` seconds."""
+    with globals_restored(job.kinds), stepping():
+        block = Block(job)
+    wanted, last_saved = min(seconds, FIRST_REPORT_SECONDS), time.monotonic()
+    while block.step < job.problem.task.steps:
+        began = time.thread_time()
+        with globals_restored(job.kinds), stepping():
+            block.play_for(wanted)
+            report = block.report(with_states=time.monotonic() - last_saved >= saving)
+        wanted, last_saved = seconds, time.monotonic() if report.states else last_saved
+        yield replace(report, seconds=time.thread_time() - began)
+
+
+class Block:
+    def __init__(self, job: Job) -> None:
+        problem, whole = job.problem, job.problem.blocks[job.block]
+        environment, task, first = problem.environment, problem.task, job.runs.start - whole.start
+        part = None if job.runs == whole else slice(first, first + len(job.runs))
+        draws = Draws(problem.seed, job.block)
+        own = Draws(problem.seed, job.block, first) if first else draws
+        self._watch = Watch(next(iter(job.batches.values()))[0], environment, task, own)
+        # Changing values are worked out once for all. Otherwise a batch keeps the cache to itself.
+        shared = not environment.reacts and environment.changes_during(range(2, task.steps + 1))
+        self._cards: dict[Places, Scorecard] = {}
+        self._sharing: dict[Bandit, list[Scorecard]] = {}
+        for places, specs in job.batches.items():
+            if not (shared and self._sharing):
+                bandit = Bandit(environment, task, draws, len(whole), part)
+            player = Player(specs, task, own, len(job.runs))
+            sizes = problem.timeline, problem.score_from, problem.measured
+            card = self._cards[places] = Scorecard(specs, player, bandit, *sizes)
+            self._sharing.setdefault(bandit, []).append(card)
+            if job.states:
+                restore([card, bandit], job.states[places])
+        widest = max(card.player.batch.width for card in self._cards.values())
+        shape = max(map(len, self._sharing.values())), 2 * problem.chunk * widest
+        self._scratch = np.empty(shape, task.dtype)
+        self._problem, self.step = problem, job.step
+
+    def play_for(self, seconds: float) -> None:
+        due = time.perf_counter() + seconds
+        for steps in self._problem.timeline.chunks(self.step + 1, self._problem.chunk):
+            for bandit, cards in self._sharing.items():
+                for card, scratch in zip(cards, self._scratch, strict=False):
+                    card.begin(steps, scratch)
+                play(bandit, [(card.player, card.record) for card in cards], steps)
+                for card in cards:
+                    card.end(steps)
+            self.step = steps[-1]
+            if time.perf_counter() >= due:
+                break
+
+    def report(self, with_states: bool) -> Report:
+        cards = self._cards.items()
+        points = {places: card.take_points() for places, card in cards}
+        if self.step == self._problem.task.steps:
+            self._watch.check()
+            return Report(self.step, points, {places: card.scores() for places, card in cards})
+        parts = [part for _, card in cards for part in (card.player.agent, card.bandit.environment)]
+        if with_states and self._watch.can_copy(*parts):
+            states = {places: saved([card, card.bandit]) for places, card in cards}
+            return Report(self.step, points, states=states)
+        return Report(self.step, points)

@@ -1,0 +1,56 @@
+"""The curves that are recorded only if they are asked for. A new one is one entry in MEASURED."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.loop.bandit import BEST, Bandit
+
+
+class Step(Protocol):
+    """A step, once its arms are pulled. Arrays here end in (settings, runs)."""
+
+    bandit: Bandit
+
+    def estimates(self, untried: float) -> Array:
+        """The agent's own, or else its sample means, with `untried` for an arm without one."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    read: Callable[[Step, Arms], Array]
+    per_arm: bool = False
+    of_beliefs: bool = False
+    """It reads the estimates, and where a point stands for many steps, only at the last."""
+
+
+def step_regret(step: Step, arm: Arms) -> Array:
+    lost: Array = step.bandit.summary[BEST] - step.bandit.pulled_value.reshape(arm.shape)
+    return lost
+
+
+def estimated_best(step: Step, arm: Arms) -> Array:
+    estimates, bandit = step.estimates(untried=-np.inf), step.bandit
+    favoured, best = estimates == estimates.max(0), bandit.values == bandit.summary[BEST]
+    share: Array = (favoured & best[:, None]).sum(0) / favoured.sum(0).clip(1)
+    return share
+
+
+def arms(step: Step, arm: Arms) -> Array:
+    return step.bandit.in_order(np.arange(len(step.bandit.values))[:, None, None] == arm)
+
+
+def estimates(step: Step, arm: Arms) -> Array:
+    return step.bandit.in_order(step.estimates(untried=0))
+
+
+MEASURED = {
+    "step_regret": Measure(step_regret),
+    "estimated_best": Measure(estimated_best, of_beliefs=True),
+    "arms": Measure(arms, per_arm=True),
+    "estimates": Measure(estimates, per_arm=True, of_beliefs=True),
+}
+PER_ARM = tuple(name for name, measure in MEASURED.items() if measure.per_arm)

@@ -1,0 +1,1 @@
+"""Worker processes, which run any function that they are sent."""

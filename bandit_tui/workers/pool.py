@@ -1,0 +1,74 @@
+"""Keeps workers between requests, so that only the first long job pays for their start."""
+
+import atexit
+import os
+import sys
+import threading
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bandit_tui.workers.worker import Worker
+
+MOST_IDLE = 8
+IDLE_SECONDS = 60
+
+_lock = threading.RLock()
+_idle: "dict[Worker, tuple[Hashable, threading.Timer]]" = {}
+_busy: "set[Worker]" = set()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def borrowed(owner: Hashable) -> Iterator["Worker"]:
+    """A worker that has run no users' code but this owner's. After any exception it is ended."""
+    from bandit_tui.workers.worker import Worker
+
+    with _lock:
+        own = [worker for worker, (its, _) in _idle.items() if its == owner and worker.alive]
+        if own:
+            _idle.pop(own[-1])[1].cancel()
+        worker = own[-1] if own else Worker()
+        _busy.add(worker)
+    try:
+        yield worker
+    except BaseException:
+        worker.end()
+        raise
+    finally:
+        with _lock:
+            _busy.discard(worker)
+    timer = threading.Timer(IDLE_SECONDS, _retire, [worker])
+    timer.daemon = True
+    with _lock:
+        _idle[worker] = owner, timer
+        if len(_idle) > MOST_IDLE:
+            _retire(next(iter(_idle)))
+    timer.start()
+
+
+def _retire(worker: "Worker") -> None:
+    with _lock:
+        if worker in _idle:
+            _idle.pop(worker)[1].cancel()
+            worker.end()
+
+
+@atexit.register
+def end_workers() -> None:
+    with _lock:
+        for worker in list(_idle):
+            _retire(worker)
+        for worker in _busy:
+            worker.end()
+
+
+def silence_workers() -> None:
+    """From now on, what users' code prints is dropped."""
+    from bandit_tui.workers.worker import Worker
+
+    Worker.quiet = True

@@ -1,0 +1,140 @@
+"""A worker process, seen from its parent.
+
+The standard library's pools rerun the user's script in each worker, print to the terminal when
+interrupted while starting, and outlive a killed parent. This has a pipe each way and nothing else.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bandit_tui.errors import PluginError, printable
+from bandit_tui.workers.serve import CRASHED, DONE, HEARTBEAT, HEARTBEAT_SECONDS, ITEM, REFUSED
+
+GONE = -1
+STUCK_SECONDS = 1.0
+
+
+class WorkerLostError(PluginError):
+    """It ended without an answer, or never started."""
+
+
+def patience() -> float:
+    """The seconds that one call of a user's code may take."""
+    try:
+        return float(os.environ.get("BANDIT_TUI_PATIENCE", 20))
+    except ValueError as error:
+        raise PluginError("BANDIT_TUI_PATIENCE must be a number of seconds.") from error
+
+
+class Worker:
+    quiet = False
+    """Whether what users' code prints is dropped, as it must be while a screen is drawn."""
+
+    def __init__(self) -> None:
+        threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+        paths = {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "0"}
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", "import bandit_tui.workers.serve as s; s.serve()"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL if self.quiet else None,
+                env=os.environ | threads | paths,
+                start_new_session=True,  # Ctrl+C is the parent's to handle.
+            )
+        except OSError as error:
+            raise WorkerLostError(f"No process could be started: {error.strerror}.") from error
+        self._messages: queue.Queue[tuple[int, Any]] = queue.Queue(2)
+        self._greeted = self._ended = False
+        try:
+            threading.Thread(target=self._listen, daemon=True).start()
+        except RuntimeError as error:
+            self.end()
+            raise WorkerLostError("No process could be started: too many threads.") from error
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def stream(
+        self, request: bytes, watched: bool, stuck: Callable[[], object] | None = None
+    ) -> Iterator[Any]:
+        """What a pickled generator function and its arguments yield there.
+
+        If `watched`, a call of users' code that outlasts the patience raises `PluginError`.
+        """
+        assert self._process.stdin
+        if not self._greeted and self._messages.get()[0] != DONE:
+            raise WorkerLostError("No process could be started.")
+        self._greeted = True
+        with suppress(OSError):  # If it has died, the listener says so.
+            pickle.dump((request, self.quiet, Path.cwd()), self._process.stdin)
+            self._process.stdin.flush()
+        calls, place, waited = 0, "", 0.0
+        while True:
+            try:
+                kind, content = self._messages.get(timeout=2 * HEARTBEAT_SECONDS)
+            except queue.Empty:  # Counting waits, not the clock, overlooks time spent suspended.
+                kind, content, waited = HEARTBEAT, (calls, place), waited + HEARTBEAT_SECONDS
+            if kind == HEARTBEAT:
+                waited = waited + HEARTBEAT_SECONDS if content[0] == calls else 0
+                calls, place = content
+            elif kind == ITEM:
+                yield content
+            elif kind == DONE:
+                return
+            else:
+                raise self._error(kind, content, place, watched)
+            if watched and waited >= patience():
+                hung = f"{place}one call ran for {patience():g} s; look for an endless loop."
+                raise PluginError(f"{hung} BANDIT_TUI_PATIENCE sets the seconds allowed.")
+            if watched and stuck and waited >= STUCK_SECONDS:
+                stuck()
+
+    def end(self) -> None:
+        self._ended = True
+        self._process.kill()
+        self._process.wait()
+        assert self._process.stdin
+        with suppress(OSError):  # What it never read cannot be flushed.
+            self._process.stdin.close()
+
+    def _error(self, kind: int, content: str, place: str, watched: bool) -> Exception:
+        if kind == REFUSED:
+            return PluginError(content)
+        if kind == CRASHED and watched:  # A plug-in may have changed anything in its process.
+            return PluginError(f"Its process broke: {printable(content.splitlines()[-1], 200)}")
+        if kind == CRASHED:
+            return RuntimeError(f"In a worker process:\n{content}")
+        self.end()
+        status = self._process.returncode
+        how = f"exited with status {status}" if status >= 0 else f"was ended by signal {-status}"
+        return WorkerLostError(f"{place}its process {how}.")
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as answers:
+            message: tuple[int, Any] = ITEM, None
+            while message[0] != GONE:
+                try:
+                    message = pickle.load(answers)
+                except (OSError, EOFError, ValueError, pickle.PickleError):
+                    message = GONE, ""
+                self._deliver(message)
+
+    def _deliver(self, message: tuple[int, Any]) -> None:
+        """Waits for room, which holds the worker back while nobody wants its answers."""
+        while True:
+            try:
+                return self._messages.put(message, timeout=1)
+            except queue.Full:
+                if self._ended:
+                    self._messages.get_nowait()

@@ -1,0 +1,112 @@
+"""A plug-in that hangs, exits or meddles costs only its own curve."""
+
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from bandit_tui import InputError, compare
+from bandit_tui.testbed import executor, schedule
+from bandit_tui.workers import pool
+from bandit_tui.workers.worker import Worker
+from tests.support import COMMAND, command, one, run, same_numbers, wait_until
+
+SIZES = {"runs": 20, "steps": 20}
+
+
+def write(name, choose="return 0", top=""):
+    Path(f"{name}.py").write_text(
+        f"from bandit_tui import PlainAgent\n{top}\nclass {name.title()}(PlainAgent):\n"
+        f"    def choose(self, t):\n        {choose}\n"
+    )
+    return f"{name}.py"
+
+
+def test_an_endless_loop_is_named_and_the_others_finish(monkeypatch):
+    files = [write("loops", "while True: pass"), write("fine")]
+    run("fine", plugins=files, **SIZES)
+    monkeypatch.setenv("BANDIT_TUI_PATIENCE", "2")
+    found = run(["loops", "fine", "ucb"], plugins=files, **SIZES)
+    assert [entry.agent for entry in found] == ["fine", "ucb"]
+    assert "loops.py, line 5: one call ran for 2 s" in found.failures[0].error
+
+
+def test_an_endless_loop_at_the_top_of_a_file_is_named(monkeypatch):
+    monkeypatch.setenv("BANDIT_TUI_PATIENCE", "2")
+    with pytest.raises(InputError, match=r"loops\.py, line 2: one call ran"):
+        run("ucb", plugins=[write("loops", top="while True: pass")])
+
+
+def test_one_file_cannot_disturb_another():
+    sabotage = "import random, numpy; random.randrange = lambda n: 0; numpy.sqrt = None"
+    files = [
+        write("rude", top=sabotage),
+        write("dice", "return random.randrange(9)", "import random"),
+    ]
+    found = run(["rude", "dice", "ucb"], plugins=files, **SIZES)
+    assert same_numbers(found["dice"], one("dice", plugins=files[1:], **SIZES))
+    assert [failure.identity.agent for failure in found.failures] == ["rude"]
+
+
+def test_failures_with_one_message_are_each_listed():
+    words = ["--plugin", write("bad", "raise ValueError"), "-a", "bad", "-a", "bad(delay=1)"]
+    done = command("run", *words, "-a", "ucb", "--steps", 5)
+    assert done.returncode == 2
+    assert done.stderr.count("failed. bad.py, line 5: ValueError") == 2
+
+
+def test_sigterm_during_a_step_is_no_failure():
+    slow = "return time.sleep(os.path.exists('slow') and (open('began', 'w').close() or 60)) or 0"
+    words = ["run", "--plugin", write("slow", slow, "import os, time"), "-a", "slow", "-a", "ucb"]
+    words += ["--runs", "20", "--steps", "20", "--checkpoint", "job.npz"]
+    Path("slow").touch()
+    with subprocess.Popen([COMMAND, *words]) as process:
+        wait_until(lambda: Path("began").exists() and Path("job.npz").exists())
+        process.send_signal(signal.SIGTERM)
+    assert process.returncode == 143
+    Path("slow").unlink()
+    assert command(*words).returncode == 0
+
+
+def test_a_folder_runs_no_script_that_is_not_a_plug_in():
+    write("fine", "return shared.ARM", "import shared")
+    Path("shared.py").write_text("ARM = 1\n")
+    Path("clean_up.py").write_text("open('ran', 'w')\n")
+    assert len(run("fine", plugins=["."], **SIZES)) == 1
+    assert not Path("ran").exists()
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """With 128 cores in sight, and the workers that are started."""
+    pool.end_workers()
+    monkeypatch.setattr(executor, "usable_cores", lambda: 128)
+    workers, start = [], Worker.__init__
+    monkeypatch.setattr(Worker, "__init__", lambda self: (workers.append(self), start(self))[1])
+    return workers
+
+
+def test_only_as_many_workers_start_as_have_work(started, monkeypatch):
+    compare(["greedy", "epsilon_greedy"], runs=20, steps=10)
+    assert not started
+    monkeypatch.setattr(schedule, "WORTH_A_WORKER_SECONDS", 1e-9)
+    compare(["greedy", "epsilon_greedy(epsilon=[0.01, 0.1])"], steps=300)
+    assert len(started) == 1
+
+
+def test_one_slow_agent_uses_two_cores(started, monkeypatch):
+    monkeypatch.setattr(schedule, "WORTH_A_WORKER_SECONDS", 1e-9)
+    compare("random", steps=10_000)
+    assert len(started) == 1
+
+
+def test_if_no_worker_can_start_the_work_is_done_here(started, monkeypatch):
+    def refuse(*words, **options):
+        raise BlockingIOError(11, "Resource temporarily unavailable")
+
+    monkeypatch.setattr(schedule, "WORTH_A_WORKER_SECONDS", 1e-9)
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    agents = ["ucb", "gradient", "thompson"]
+    assert compare(agents, steps=200).to_dict() == run(agents, steps=200).to_dict()
+    assert started

@@ -1,0 +1,206 @@
+"""However an agent keeps its memory, it gets the right numbers or a clear refusal."""
+
+import random
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from bandit_tui import Agent, InputError, PlainAgent, compare
+from bandit_tui.agents.greedy import EpsilonGreedy
+from bandit_tui.plugins.loading import catalog_with
+from bandit_tui.testbed.executor import LocalExecutor
+from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.plan import Plan
+from bandit_tui.testbed.simulation import Simulation
+from bandit_tui.testbed.trace import Trace
+from tests.plugins.files.memory import Average
+from tests.support import mean, one, run, same_numbers
+
+FILES = Path(__file__).with_name("files")
+MEMORY = {"plugins": [FILES / "memory.py"], "runs": 100, "steps": 300}
+
+
+@pytest.mark.parametrize(
+    ("twins", "environment"),
+    [
+        (["views", "counts"], "bernoulli"),
+        (["shared", "average"], "gaussian"),
+        (["integers", "floats"], "contextual"),
+    ],
+)
+def test_twins_get_the_same_numbers(twins, environment):
+    found = run(twins, environment, **MEMORY)
+    assert same_numbers(*found)
+    assert found[0].outcome.beats_chance
+
+
+def test_random_and_np_random_are_seeded_and_blame_nobody():
+    agents = ["average", "randomstart", "coin"]
+    together = compare(agents, jobs=2, **MEMORY)
+    assert all(same_numbers(together[agent], one(agent, **MEMORY)) for agent in agents)
+    assert not same_numbers(together["coin"], one("coin", seed=1, **MEMORY))
+
+
+def test_a_class_leaves_the_callers_generators_as_they_were():
+    random.seed(5)
+    one("average", runs=5, steps=5, plugins=[Average])
+    assert random.random() == random.Random(5).random()
+
+
+def test_each_file_imports_its_own_neighbours():
+    files = [FILES / "first/agent.py", FILES / "second/agent.py"]
+    first, second = run(["first", "second"], runs=200, plugins=files)
+    assert mean(first, "total_regret") == approx(235, rel=0.15)
+    assert mean(second, "total_regret") == approx(1437, rel=0.1)
+
+
+class Counter:
+    def __init__(self, agent):
+        self.Q, self.N = agent.per_arm(), agent.per_arm()
+
+    def __call__(self, pulled, reward):
+        self.N[pulled] += 1
+        self.Q[pulled] += (reward - self.Q[pulled]) / self.N[pulled]
+
+
+class Called(Average):
+    def start(self):
+        self.counter = Counter(self)
+
+    def choose(self, t):
+        return np.where(self.uniform() < 0.1, self.any_arm(), self.argmax(self.table()))
+
+    def learn(self, t, arm, reward):
+        self.counter((arm, self.run), reward)
+
+    def table(self):
+        return self.counter.Q
+
+
+class Enclosed(Called):
+    def start(self):
+        counter = Counter(self)
+        self.counter, self.table = (lambda *pull: counter(*pull)), (lambda: counter.Q)
+
+
+class Queued(Called):
+    def start(self):
+        self.box = deque([Counter(self)])
+
+    counter = property(lambda self: self.box[0])
+
+
+class Later(Called):
+    def start(self):
+        pass
+
+    def table(self):
+        if not hasattr(self, "counter"):
+            self.counter = Counter(self)
+        return self.counter.Q
+
+
+class Global(Called):
+    def start(self):
+        global COUNTER
+        COUNTER = Counter(self)
+
+    counter = property(lambda self: COUNTER)
+
+
+class Rows(Called):
+    def start(self):
+        self.Q, self.N = np.zeros((self.runs, self.arms)), np.zeros((self.runs, self.arms))
+
+    def learn(self, t, arm, reward):
+        self.N[self.run, arm] += 1
+        self.Q[self.run, arm] += (reward - self.Q[self.run, arm]) / self.N[self.run, arm]
+
+    def table(self):
+        return self.Q.T
+
+
+ODD = [Called, Enclosed, Queued, Later, Global, Rows]
+TINY = {"runs": 10, "steps": 300}
+
+
+@pytest.mark.parametrize("kind", ODD)
+def test_odd_memory_learns_through_a_checkpoint_and_steps_back(kind):
+    right = one("average", plugins=[Average], **TINY)
+    plan = Plan(Experiment(agents=(kind.__name__,), **TINY), catalog_with([kind, Average]))
+    first = Simulation(plan, LocalExecutor(1))
+    next(first.rounds(1e-9, saving=0))
+    assert bool(first.state()["paused"]) == (kind in (Called, Rows))
+    resumed = Simulation(plan, LocalExecutor(1), saved=first.state()).finish()
+    assert same_numbers(resumed.results[0], right)
+    trace = Trace(plan.entries[0].agent, plan.problems[0], seed=0)
+    assert [trace.moment(t).arm for t in (200, 140, 70)] == trace.arms[[199, 139, 69]].tolist()
+
+
+@pytest.mark.parametrize("kind", ODD)
+def test_with_contexts_odd_memory_learns_or_is_refused(kind):
+    found = run(["average", kind.__name__], "contextual", plugins=[Average, kind], **TINY)
+    if kind is Called:
+        assert same_numbers(*found)
+    else:
+        says = {Enclosed: "self.counter", Queued: "self.box", Later: "self.counter"}
+        says |= {Global: "COUNTER is outside self", Rows: "self.Q the run as its last axis"}
+        assert says[kind] in found.failures[0].error
+
+
+def test_a_subclass_of_a_built_in_agent_may_lay_out_its_own_estimates():
+    class Transposed(EpsilonGreedy):
+        def start(self):
+            super().start()
+            self.Q = np.zeros((self.runs, self.arms)).T
+
+    found = run(
+        ["transposed", "epsilon_greedy"], "gaussian(means=[0, 1])", plugins=[Transposed], **TINY
+    )
+    assert same_numbers(*found)
+
+
+def test_memory_that_passes_from_run_to_run_is_refused_by_name():
+    class Hoarder(PlainAgent):
+        totals = [0.0] * 10
+
+        def choose(self, t):
+            return self.argmax(self.totals)
+
+        def learn(self, t, arm, reward):
+            self.totals[arm] += reward
+
+    class Unreset(Agent):
+        calls = 0
+
+        def choose(self, t):
+            Unreset.calls += 1
+            return np.full(self.runs, Unreset.calls % 7)
+
+    for kind, name in ((Hoarder, "Hoarder.totals"), (Unreset, "Unreset.calls")):
+        with pytest.raises(InputError, match=f"{name} is outside self"):
+            one(kind.__name__, plugins=[kind], **TINY)
+
+
+def test_a_log_or_a_generator_outside_self_is_harmless():
+    log, generator = [], np.random.default_rng()
+
+    class Chatty(PlainAgent):
+        def start(self):
+            self.own = random.Random()
+
+        def choose(self, t):
+            log.append(t)
+            return generator.integers(5) + self.own.randrange(5)
+
+    assert same_numbers(*(one("chatty", plugins=[Chatty], runs=20, steps=20) for _ in range(2)))
+
+
+def test_a_long_window_in_many_contexts_keeps_only_what_it_has_seen():
+    sizes = {"environment": "contextual(contexts=1000, arms=2)", "runs": 20, "steps": 3000}
+    assert one("sliding_ucb(window=10000)", **sizes).outcome.beats_chance is not None
+    with pytest.raises(InputError, match="2 GB for a single run"):
+        one("gradient(delay=1e7)", "gaussian(arms=100)", steps=10**7)
