@@ -342,3 +342,13 @@ async def test_copying_claims_no_more_than_the_app_knows(monkeypatch):
         await driver.until(
             lambda: "was asked to copy" in driver.text and "set-clipboard" in driver.text
         )
+
+
+async def test_lists_survive_a_window_of_any_size():
+    async with opened(changes={"steps": 10}) as driver:
+        for opener in ":a":
+            for width in range(1, 8):
+                await driver.pilot.resize_terminal(width, 3 * width)
+                await driver.press(opener, "pagedown", "pageup")
+                assert len(driver.text.splitlines()) == 3 * width
+                await driver.press("escape")
