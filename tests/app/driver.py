@@ -11,6 +11,7 @@ import time
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 from textual import events
 from textual.keys import _character_to_key
@@ -20,6 +21,7 @@ from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.bench.compare import PACES, ComparePage
 from bandit_tui.ui.opening import Opening
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
@@ -127,7 +129,8 @@ class Driver:
 
 
 @asynccontextmanager
-async def opened(preset="fig2.2", size=(80, 24), plugins=(), changes=None, **opening):
+async def opened(preset="fig2.2", size=(80, 24), plugins=(), changes=None, unfold=False, **opening):
+    """Unless `unfold`, Compare shows its curves at once."""
     catalog = catalog_with(plugins)
     if preset and not opening:
         opening["plan"] = Plan(
@@ -135,9 +138,10 @@ async def opened(preset="fig2.2", size=(80, 24), plugins=(), changes=None, **ope
         )
     app = BanditApp(Opening(catalog=catalog, plugins=plugins, executor=LocalExecutor(1), **opening))
     try:
-        async with app.run_test(size=size, notifications=True) as pilot:
-            driver = Driver(app, pilot)
-            await driver.settle()
-            yield driver
+        with patch.object(ComparePage, "pace", ComparePage.pace if unfold else len(PACES) - 1):
+            async with app.run_test(size=size, notifications=True) as pilot:
+                driver = Driver(app, pilot)
+                await driver.settle()
+                yield driver
     finally:
         app.writes.finish()

@@ -1,5 +1,6 @@
 import math
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ def has_curves(driver):
 
 
 async def test_it_opens_whole_at_80_by_24_and_unfolds_to_a_verdict():
-    async with opened() as driver:
+    async with opened(unfold=True) as driver:
         await driver.until(lambda: 0 < driver.page.revealed < 1000 and "step " in driver.text)
         assert "leader" not in driver.text
         assert "leader" in await driver.still()
@@ -40,7 +41,7 @@ async def test_it_opens_whole_at_80_by_24_and_unfolds_to_a_verdict():
 
 
 async def test_an_arrow_changes_epsilon_and_only_that_curve_is_recomputed():
-    async with opened() as driver:
+    async with opened(unfold=True) as driver:
         before = await driver.finished()
         await driver.press("right")
         after = await driver.finished()
@@ -52,12 +53,13 @@ async def test_an_arrow_changes_epsilon_and_only_that_curve_is_recomputed():
 
 
 async def test_a_stale_result_never_reaches_the_screen():
-    async with opened(changes={"steps": 5000}) as driver:
-        await driver.press(*["left"] * 6, "right", "right")
-        page, shown = driver.page, []
-        page.show_results = lambda: shown.append(page.progress)
+    async with opened() as driver:
         await driver.finished()
-        assert {p.result.results[2].agent for p in shown} == {"epsilon_greedy(epsilon=0.005)"}
+        stale = driver.page.progress
+        await driver.press(*["left"] * 6, "right", "right")
+        await driver.finished()
+        driver.page.post_message(replace(stale))
+        assert (await driver.finished()).results[2].agent == "epsilon_greedy(epsilon=0.005)"
 
 
 async def test_a_bad_value_is_explained_beside_its_field_and_the_result_stays():
@@ -142,7 +144,7 @@ async def test_the_ways_to_look_at_the_curves():
 async def test_the_mouse_does_it_all_too():
     async with opened(size=(120, 36)) as driver:
         await driver.finished()
-        await driver.click("ε-greedy ε=0.01")
+        await driver.click("ε-greedy ε=0.01", last=True)
         await driver.click("0.01 ▸", offset=5)
         assert agents(driver)[1] == "epsilon_greedy(epsilon=0.02)"
         await driver.until(lambda: has_curves(driver))

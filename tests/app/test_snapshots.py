@@ -10,29 +10,28 @@ SCREENS = {
     "help": ["?"],
     "palette": [":", *"the"],
     "add-agent": ["a"],
-    "bad-value": ["tab", *"1.5", "enter"],
     "open": ["o"],
     "open-file": ["o", *"file", "enter"],
     "export": ["e"],
     "save": ["e", "enter"],
     "replace": ["e", *"toml", "enter", "enter"],
     "command": ["e", *"command", "enter"],
+    "bad-value": ["tab", *"1.5", "enter"],
     "inspect-setup": ["i", "v"],
-    "inspect-jump": ["i", "j"],
-    "inspect-weights": ["i", "w"],
+    "inspect-jump": ["j"],
+    "inspect-weights": ["w"],
 }
 
 
-@pytest.mark.parametrize("name", SCREENS)
-async def test_dialog_snapshots(name, monkeypatch):
+async def test_dialog_snapshots(monkeypatch):
     monkeypatch.delenv("TMUX", raising=False)
     Path("figure-2-2.toml").touch()
     async with opened(changes={"runs": 2, "steps": 10}) as driver:
-        await driver.press("]", "]", "r")
         await driver.finished()
-        driver.app.clear_notifications()
-        await driver.press(*SCREENS[name])
-        await driver.snapshot(name)
+        for name, keys in SCREENS.items():
+            await driver.press(*keys)
+            await driver.snapshot(name)
+            await driver.press("escape")
 
 
 @pytest.mark.parametrize(("name", "preset"), [("compare", "fig2.2"), ("study", "fig2.6")])

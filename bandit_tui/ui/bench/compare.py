@@ -33,6 +33,7 @@ FRAME_SECONDS = 0.1
 
 class ComparePage(Bench):
     tab, preset, options = "compare", DEFAULT_PRESET, EditorOptions()
+    pace = PACES.index(2.0)
     about = (
         "Each curve is an agent's average over many runs, and all agents meet the same problems. "
         "The table ranks them by regret: what they lost against always pulling the best arm. ± "
@@ -66,7 +67,7 @@ class ComparePage(Bench):
         self.panels = ChartView(), ChartView()
         self.revealed = math.inf
         """The last step on show, which may lag behind the last one computed."""
-        self.pace, self._ticked = PACES.index(2.0), 0.0
+        self._ticked = 0.0
         self._opened_with = self.editor.setup.experiment
         self._ticker: Timer | None = None
 
