@@ -354,3 +354,20 @@ async def test_lists_survive_a_window_of_any_size():
                 await driver.press(opener, "pagedown", "pageup")
                 assert len(driver.text.splitlines()) == 3 * width
                 await driver.press("escape")
+
+
+async def test_priors_are_named_and_a_plug_in_environment_is_among_the_types():
+    Path("coin.py").write_text(
+        "from bandit_tui import Number, PlainEnvironment\n"
+        "class Coin(PlainEnvironment):\n"
+        "    arms, payouts, means = 2, (0, 1), Number(0.5, 'The first chance.')\n"
+        "    def values(self, t): return [self.means, 0.2]\n"
+        "    def pay(self, t, arm): return float(self.rng.random() < self.values(t)[arm])\n"
+    )
+    changes = {"agents": ("thompson",), "environment": "gaussian(means=[0, 1])", "steps": 10}
+    async with opened(plugins=(Path("coin.py"),), changes=changes) as driver:
+        await driver.until("flat prior")
+        await driver.press("tab", "tab", "left", *["down"] * 4, *"0.9", "enter")
+        assert (await driver.finished()).experiment.environment == "coin(means=0.9)"
+        await driver.press("i")
+        await driver.until(lambda: "Beta(1, 1)" in driver.text.splitlines()[1])

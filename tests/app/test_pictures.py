@@ -33,3 +33,14 @@ def test_a_bar_is_as_long_as_its_probability():
     assert (axis.low, axis.high) == (0, 1)
     lengths = np.array([row.count("█") for row in rows])
     assert lengths == pytest.approx(moment.numbers["π"] * LENGTH, abs=1)
+
+
+def test_a_posterior_peaks_at_its_mode():
+    moment, axis, rows = drawn("thompson")
+    arm = int(np.argmax(moment.numbers["wins"] + moment.numbers["losses"]))
+    wins, losses = moment.numbers["wins"][arm], moment.numbers["losses"][arm]
+    tallest = [at for at, char in enumerate(rows[arm]) if char == "▇"]
+    assert axis.value_at(np.mean(tallest) / (LENGTH - 1)) == pytest.approx(
+        wins / (wins + losses), abs=0.03
+    )
+    assert -0.05 < axis.low < axis.high < 1.05

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bandit_tui.cli.template import write_agent
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.files.store import Store
 from bandit_tui.ui.terminal import link
@@ -225,3 +226,20 @@ def test_a_locked_store_delays_nothing_and_loses_nothing_unannounced(released):
             assert terminal.status() == 0
             assert bool(re.search(b"Not saved: .*1 2 3", terminal.received)) != released
     assert [game.arms for game in Store().games()] == [[0, 1, 2]] * released
+
+
+def test_a_plug_in_that_hangs_or_reads_the_keyboard_costs_only_itself():
+    write_agent(path := Path("mine.py"))
+    source = path.read_text()
+    with Terminal("--plugin", path, "-a", "mine", "-a", "ucb", "--runs", "20") as terminal:
+        terminal.expect("leader")
+        path.write_text(re.sub(r"def choose.*\n", r"\g<0>        input()\n", source))
+        terminal.expect(lambda text: "mine failed" in text and "EOFError" in text)
+        path.write_text(f"open('begun', 'w')\nwhile True: pass\n{source}")
+        wait_until(lambda: terminal.read() is not None and Path("begun").exists())
+        children = psutil.Process(terminal.process.pid).children(recursive=True)
+        terminal.send("t")
+        terminal.expect("Total regret")
+        terminal.send("q")
+        assert terminal.status() == 0
+        assert all_gone(children)

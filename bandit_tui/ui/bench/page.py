@@ -22,7 +22,7 @@ from bandit_tui.files.experiments import LAST, last_path, presets, read_experime
 from bandit_tui.learn.lessons import lesson_on, lessons
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import Result
+from bandit_tui.testbed.result import Result, remarks
 from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.ui.bench.legend import Legend
 from bandit_tui.ui.bench.runner import Progress, simulate
@@ -70,6 +70,7 @@ class Bench(Page):
         self.editor, self.legend = Editor(Setup.of(experiment), self.options, plan), Legend()
         self._in_turn, self._paused = InTurn(patience=1), threading.Event()
         self._run: Worker[None] | None = None
+        self._remarks: list[str] = []
         self.progress: Progress | None = None
         self.shown_setup = self.editor.setup
         """The one that `progress` is of, which the editor may be a moment ahead of."""
@@ -118,6 +119,7 @@ class Bench(Page):
         self.editor.apply(self.editor.setup)
 
     def on_editor_changed(self, event: Editor.Changed) -> None:
+        self._remarks = remarks([entry.identity for entry in event.plan.entries])
         self._begin(event.setup, event.fresh)
         self._run = self._simulate(event.plan)
         self.say()
@@ -182,9 +184,8 @@ class Bench(Page):
         if failures and not self.editor.hint:
             self.note.say(f"{failures[0].identity.label} failed. {failures[0].error}", "bad")
         else:
-            self.note.say(
-                self.editor.hint or printable(note or (spec.kind.summary() if spec else ""), 300)
-            )
+            about = printable(note or (spec.kind.summary() if spec else ""), 300)
+            self.note.say(self.editor.hint or " ".join([about, *self._remarks]))
 
     def is_hidden(self, family: int) -> bool:
         return self.shown_setup.colours[family] in self.editor.setup.hidden
@@ -218,7 +219,7 @@ class Bench(Page):
 
     def on_show_result(self, request: ShowResult) -> None:
         self.workers.cancel_group(self, "run")
-        self._run = None
+        self._run, self._remarks = None, request.result.remarks
         self.editor.display_only(Setup.of(request.result.experiment))
         self._begin(self.editor.setup, fresh=True)
         self.on_progress(Progress(request.result))

@@ -109,11 +109,11 @@ class StudyPage(Bench):
         setup, experiment = request.setup, request.setup.experiment
         try:
             specs = [parse_agent(agent, self.app.catalog) for agent in experiment.agents]
-            swept = any(s.swept() for s in (*specs, parse_environment(experiment.environment)))
+            environment = parse_environment(experiment.environment, self.app.catalog.environments)
         except InputError as error:
             self.app.tell(str(error), error=True)
             return
-        if not swept:
+        if not any(spec.swept() for spec in (*specs, environment)):
             agents = tuple(dict.fromkeys(str(swept_over_main(spec)) for spec in specs))
             setup = Setup.of(setup.changed(agents=agents, charts=()).experiment)
         self.editor.apply(setup, fresh=True, select=request.selected)

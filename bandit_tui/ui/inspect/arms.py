@@ -24,6 +24,8 @@ LEAST_FOR_PICTURES, COLUMN_WIDTH = 40, 7
 
 class ArmsView(MomentView, ScrollingCanvas):
     _axis: Axis | None = None
+    assumes = ""
+    """The prior in use."""
 
     def show(self, trace: Trace, moment: Moment) -> None:
         if trace is not self.trace:
@@ -54,7 +56,14 @@ class ArmsView(MomentView, ScrollingCanvas):
         pictures = [Text(drawn.key, look.ink("muted")), *drawn.grid.lines()]
         lines = side_by_side([[heading, *spaced], pictures], [left - 1, length])
         context = f", in context {moment.context + 1}" if trace.problem.task.contexts > 1 else ""
-        box = boxed(lines, width, height, look, f"Before step {moment.t:,}{context}")
+        box = boxed(
+            lines,
+            width,
+            height,
+            look,
+            f"Before step {moment.t:,}{context}",
+            look.words(self.assumes),
+        )
         return [*box[:-1], bottom_border(drawn.axis, left, length, width, look)]
 
     def _figures(self, trace: Trace, moment: Moment, arms: list[int], width: int) -> list[Text]:

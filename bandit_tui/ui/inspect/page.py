@@ -117,6 +117,7 @@ class InspectPage(Page):
         try:
             plan = await self._opening(partial(_single, experiment, self.app.catalog))
             self.plan, entry, seed = plan, plan.entries[0], plan.experiment.seed
+            self.arms.assumes = entry.identity.assumes
             self.title = f"{entry.identity.label} · seed {seed}"
             self._trace = await self._opening(partial(Trace, entry.agent, entry.problem, seed))
         except InputError as error:

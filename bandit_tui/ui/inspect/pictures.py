@@ -31,15 +31,11 @@ def _score(moment: Moment) -> tuple[str, Array | None]:
     return SCORES.get(name, ""), moment.numbers.get(name)
 
 
-def _beliefs(moment: Moment) -> tuple[Array, Array] | None:
-    return getattr(moment, "beliefs", None)
-
-
 def value_axis(trace: Trace, moment: Moment, before: Axis | None) -> Axis:
     """It only grows from step to step, so that the marks move and the scale does not."""
     task, values = trace.problem.task, moment.values
     axis = before or reward_axis(trace.problem, values)
-    if not before and _beliefs(moment) and not task.two_valued:  # No rewards are drawn.
+    if not before and moment.beliefs and not task.two_valued:  # No rewards are drawn.
         room = float(np.ptp(values)) / 4 or (axis.high - axis.low) / 4
         axis = Axis("", values.min() - room, values.max() + room)
     marks = [m for m in (moment.estimates, _score(moment)[1]) if m is not None]
@@ -52,7 +48,7 @@ def value_axis(trace: Trace, moment: Moment, before: Axis | None) -> Axis:
 
 def rows_for_each(moment: Moment, room: int) -> int:
     """Posteriors are drawn taller where there are few."""
-    return max(1, min(3, room // len(moment.values))) if _beliefs(moment) else 1
+    return max(1, min(3, room // len(moment.values))) if moment.beliefs else 1
 
 
 def picture(
@@ -62,7 +58,7 @@ def picture(
     (length, tall), (name, scores) = size, _score(moment)
     if "π" in moment.numbers and "epsilon" not in trace.spec.values:  # Whose estimates say more.
         return _probabilities(moment.numbers["π"][arms], arms, length, look)
-    if beliefs := _beliefs(moment):
+    if beliefs := moment.beliefs:
         key, grid = "▂▅▂ posterior  ┃ true", _posteriors(beliefs, arms, axis, size, look)
         _mark(grid, axis, moment.values[arms], "┃", look.ink("text"))
     else:

@@ -158,7 +158,9 @@ class Editor(InApp, Horizontal):
         else:
             self.parameters.show("Needs its plug-in", [])
         edit = partial(self.apply, form=self.testbed)
-        self.testbed.show("Testbed", testbed_fields(setup, task, self.options.sizes, edit))
+        self.testbed.show(
+            "Testbed", testbed_fields(setup, self.app.catalog, task, self.options.sizes, edit)
+        )
         given = setup.experiment.environment.partition("(")[2].removesuffix(")")
         self.testbed.border_subtitle = Text(printable(given, 200))
 

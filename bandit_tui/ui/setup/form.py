@@ -21,6 +21,8 @@ from bandit_tui.ui.widgets.line_input import LineInput
 from bandit_tui.ui.widgets.rows import RowList
 
 WIDEST_ROW = 50
+RARE = ("batch", "delay")
+"""Every agent ends with these, which are folded away until they are used."""
 STARTS_A_VALUE = {**{digit: digit for digit in "0123456789"}, "full_stop": ".", "minus": "-"}
 
 
@@ -74,7 +76,15 @@ class Form(InApp, Vertical):
     def _draw_at(self, selected: int) -> None:
         selected = min(selected, len(self.fields) - 1)
         marked = self._always_marks or self.rows.has_focus or self.editing
-        rows = [self._row(f, marked and at == selected) for at, f in enumerate(self.fields)]
+        fields, folded = list(self.fields), not (self.rows.has_focus or self.editing)
+        while (
+            folded
+            and len(fields) > selected + 1
+            and fields[-1].name in RARE
+            and fields[-1].is_default
+        ):
+            fields.pop()
+        rows = [self._row(field, marked and at == selected) for at, field in enumerate(fields)]
         self.rows.show(rows, selected)
 
     @property

@@ -10,20 +10,24 @@ from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.errors import InputError
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.values import Value
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.ui.setup.fields import Field, field_for
 from bandit_tui.ui.setup.state import Setup
 
-KINDS = ("gaussian", "bernoulli", "contextual")
 COUNTED_BY_LISTS = ("arms", "contexts")
 
 
 def testbed_fields(
-    setup: Setup, task: Task | None, editable: Sequence[Whole], edit: Callable[[Setup], None]
+    setup: Setup,
+    catalog: Catalog,
+    task: Task | None,
+    editable: Sequence[Whole],
+    edit: Callable[[Setup], None],
 ) -> list[Field]:
     experiment = setup.experiment
     sizes = [_size_field(setup, size, edit) for size in editable]
     try:
-        spec = parse_environment(experiment.environment)
+        spec = parse_environment(experiment.environment, catalog.environments)
     except InputError:  # Only a saved result is shown unchecked.
         return sizes
 
@@ -31,8 +35,9 @@ def testbed_fields(
         edit(setup.changed(environment=text))
 
     def next_kind(direction: int) -> None:
-        place = KINDS.index(spec.kind.name) + direction if spec.kind.name in KINDS else 0
-        use(KINDS[place % len(KINDS)])
+        kinds = [name for name in catalog.environments if name != "data"]  # That needs a file.
+        place = kinds.index(spec.kind.name) + direction if spec.kind.name in kinds else 0
+        use(kinds[place % len(kinds)])
 
     def apply(name: str, value: Value) -> None:
         changed = (
@@ -40,10 +45,16 @@ def testbed_fields(
             if value == spec.kind.parameters[name].default
             else spec.setting(name, value)
         )
-        use(str(changed.without(*COUNTED_BY_LISTS) if name == "means" else changed))
+        use(
+            str(
+                changed.without(*COUNTED_BY_LISTS)
+                if name == "means" and spec.kind.built_in
+                else changed
+            )
+        )
 
     values: dict[str, Any] = dict(spec.values)
-    if task and (values.get("means") or values.get("changes")):
+    if task and spec.kind.built_in and (values.get("means") or values.get("changes")):
         values |= {name: float(getattr(task, name)) for name in COUNTED_BY_LISTS}
     help = f"type: {spec.kind.summary()} D opens a data file."
     kind = Field("type", spec.kind.name, help, next_kind, use, str(spec))
