@@ -18,7 +18,7 @@ from bandit_tui.errors import InputError, printable, unknown
 
 Row: TypeAlias = list[str]
 
-SAMPLE_ROWS, SAMPLE_CELLS, CHUNK_CELLS = 1000, 30_000, 1000
+SAMPLE_ROWS, SAMPLE_CELLS, CHUNK_CELLS = 1000, 30_000, 4000
 SEPARATORS = "\t;|, "
 NO_SEPARATOR = "\x1f"
 # A spreadsheet's error, or a mistyped number: a bad value, and no column's name.

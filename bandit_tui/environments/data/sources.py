@@ -21,7 +21,7 @@ from bandit_tui.environments.data.keywords import Keywords, Question
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.text_files import decode, exists, read_at_most, read_bytes, too_large
 
-MOST_MEGABYTES = 200
+MOST_MEGABYTES = 250
 FROM_PYTHON = re.compile(r"<table [0-9a-f]{12}>")
 NOT_TABLES = {
     r"(?i)<(!doctype html|html|head)\b": "a web page, perhaps one that asks you to sign in",
