@@ -9,12 +9,12 @@ import orjson
 
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, printable
+from bandit_tui.files.documents import open_document, parse_document
 from bandit_tui.testbed.experiment import CURVES, MEASURES, Experiment
 from bandit_tui.testbed.measures import MEASURED, PER_ARM
 from bandit_tui.testbed.result import AgentResult, Failure, Identity, Outcome, Result, Swept
 from bandit_tui.testbed.timeline import Timeline
 from bandit_tui.testbed.upgrade import upgraded, upgraded_identity
-from bandit_tui.text_files import read_text
 from bandit_tui.version import __version__
 
 FORMAT = 2
@@ -57,9 +57,9 @@ def _entry(item: AgentResult) -> dict[str, Any]:
 
 
 def read_result(path: Path) -> Result:
-    name, text = printable(path.name), read_text(path, most_megabytes=2000)
+    name, text = printable(path.name), open_document(path)
     try:
-        document = orjson.loads(text)
+        document = parse_document(text)
         if document["format"] not in (1, FORMAT):
             version = printable(repr(document["format"]))
             raise InputError(f"it has format {version}, not {FORMAT}. Upgrade bandit-tui.")
@@ -125,7 +125,7 @@ def _identity(entry: dict[str, Any]) -> Identity:
         label(entry["family_label"]),
         swept,
         _optional(entry["lai_robbins"], "lai_robbins"),
-        printable(_text(entry["data"]), 500),
+        printable(_text(entry["data"]), 2000),
         _text(entry["data_digest"]),
         printable(_text(entry.get("assumes", "")), 500),
         tuple(printable(_text(remark), 500) for remark in entry.get("remarks", ())),

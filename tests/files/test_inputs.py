@@ -2,12 +2,14 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import bandit_tui
 from bandit_tui import InputError
+from bandit_tui.files import documents
 from tests.support import command, run
 
 ARMS = "0.2\n0.8\n"
@@ -69,3 +71,20 @@ def test_a_file_name_that_is_not_utf8():
     assert printed["results"][0]["environment"] == 'data("caf?.csv")'
     assert len(bandit_tui.load("r.json")) == 1 and "caf?.csv" in Path("r.csv").read_text()
     assert "is not UTF-8" in command(*words, "-o", "e.toml").stderr
+
+
+def test_a_result_of_any_size_opens_as_it_was_written(monkeypatch):
+    class Broken(bandit_tui.Agent):
+        name = "broken"
+        size = bandit_tui.Number(1)
+
+    agents = ["ucb(c=[1, 2, 3])", "broken(size=[1, 2])"]
+    result = run(agents, runs=3, steps=4, plugins=[Broken])
+    replace(result, experiment=replace(result.experiment, title=',{"agent":')).save("r.json")
+    Path("pretty.json").write_text(json.dumps(json.loads(Path("r.json").read_text()), indent=1))
+    whole = bandit_tui.load("pretty.json").to_dict()
+    assert (len(whole["results"]), len(whole["failures"])) == (3, 2)
+    monkeypatch.setattr(documents, "MOST_MEGABYTES", 0)
+    assert bandit_tui.load("r.json").to_dict() == whole
+    with pytest.raises(InputError, match="over the limit"):
+        bandit_tui.load("pretty.json")

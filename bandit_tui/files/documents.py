@@ -1,0 +1,47 @@
+"""Reads a saved result's JSON, however large the product wrote it."""
+
+import mmap
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from bandit_tui.errors import printable
+from bandit_tui.text_files import decode, read_bytes
+
+MOST_MEGABYTES = 2000
+"""Of a result that another program has rewritten, and that must be parsed whole."""
+_AS_WRITTEN = re.compile(rb'\{"format":\d+,"version":')
+_NEXT_ENTRY = b',{"agent":'  # Inside a string, the quotes would be escaped.
+
+
+def open_document(path: Path) -> bytes | mmap.mmap:
+    with suppress(OSError, ValueError):  # Reading it whole says what is wrong with it.
+        if path.is_file():
+            with path.open("rb") as file:
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            if _AS_WRITTEN.match(mapped):
+                return mapped
+    return decode(read_bytes(path, MOST_MEGABYTES), printable(path.name)).encode()
+
+
+def parse_document(text: bytes | mmap.mmap) -> Any:
+    """An entry at a time, with its curves as arrays: as lists they take ten times the room."""
+    if not _AS_WRITTEN.match(text):
+        return orjson.loads(text[:])
+    document: dict[str, Any] = {}
+    start, opening = 0, b""
+    while start < len(text):
+        end = text.find(_NEXT_ENTRY, start)
+        end, closing = (len(text), b"") if end < 0 else (end, b"]}")
+        part = orjson.loads(opening + text[start:end] + closing)
+        for entry in part.get("results", ()):
+            for name in ("curves", "per_run"):
+                entry[name] = {key: np.array(row, float) for key, row in entry[name].items()}
+        for key, value in part.items():
+            document[key] = [*document[key], *value] if key in document else value
+        start, opening = end + 1, b"{" + orjson.dumps(key) + b":["
+    return document
