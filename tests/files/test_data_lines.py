@@ -172,6 +172,7 @@ def test_a_doubt_is_put_to_the_user(content, answers):
 def test_a_column_of_totals_is_no_arm():
     data = read("A,B,Total\n1,2,3\n3,4,7\n", "table=True")
     assert data.names == ["A", "B"] and "without the column 'Total'" in data.reading
+    assert "needs numbers" in str(refusal_of("name,Total\nA,1\nB,2\n", "table=True"))
 
 
 def test_lines_are_counted_through_cells_that_hold_line_breaks():
@@ -192,7 +193,15 @@ def test_seven_thousand_columns():
 
 @pytest.mark.parametrize(
     "keywords",
-    ['lines="9-2"', "lines=x", 'lines="70-"', 'separator=""', 'columns="A, A"', "columns=A, arm=B"],
+    [
+        'lines="9-2"',
+        "lines=x",
+        'lines="70-"',
+        'separator=""',
+        'columns="A, A"',
+        "columns=A, arm=B",
+        "chance=A, trials=B",
+    ],
 )
 def test_keywords_that_make_no_sense(keywords):
     assert keywords.partition("=")[0] in str(refusal_of("A,B\n1,2\n", keywords))

@@ -13,6 +13,9 @@ from bandit_tui.charts.look import Look
 from bandit_tui.environments.catalog import build_environment, parse_environment
 from bandit_tui.environments.data.pooling import BetaBinomial, NormalMeans
 from bandit_tui.environments.data.trends import moving_columns
+from bandit_tui.play.machine import Machine
+from bandit_tui.play.rules import Rules
+from bandit_tui.testbed.experiment import Experiment
 from tests.files.test_data_lines import FILES, specs_in
 from tests.support import mean, one
 
@@ -63,7 +66,7 @@ def test_with_plenty_of_rows_regret_is_that_of_the_files_means():
     wins, rewards = rng.binomial(100_000, truth), rng.normal(truth, 0.5, (10_000, 4))
     for spec in (lambda **k: counts(wins, 100_000, **k), lambda **k: table(rewards, **k)):
         pooled, exact = (
-            mean(one("ucb(c=0.5)", spec(exact=exact), runs=1000, steps=200), "total_regret")
+            mean(one("ucb(c=0.5)", spec(exact=exact), runs=4000, steps=100), "total_regret")
             for exact in (False, True)
         )
         assert pooled == approx(exact, rel=0.03)
@@ -187,3 +190,17 @@ def test_independent_rows_raise_no_question(rows):
     rng = np.random.default_rng(0)
     for columns in (rng.normal(size=(100, rows)), (rng.random((100, rows)) < 0.1) * 1.0):
         assert not any(moving_columns(part) for part in np.split(columns, 20))
+
+
+@pytest.mark.parametrize(
+    ("columns", "values"),
+    [
+        ({"successes": [3, 9], "trials": [20, 20]}, [0.354946, 0.348377]),
+        ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.763069, 1.758737]),
+    ],
+)
+def test_a_stored_game_meets_the_same_draw(columns, values):
+    """If this changes, stored games on data need a migration."""
+    spec = data(columns)
+    machine = Machine(Rules(Experiment(spec, ("random",), steps=3, seed=7)))
+    assert machine.values[0] == approx(values, rel=1e-5)

@@ -57,7 +57,7 @@ class Keywords(Component):
             raise InputError('data needs a file, as in data("clicks.csv").')
         self.source_name = self.file
         if self.rules == 1:
-            self.percent, self.blank = False, joined(self.blank, "-")
+            self.percent, self.blank = bool(self.percent), joined(self.blank, "-")
         if self.decimal not in (None, ".", ","):
             raise InputError('decimal must be "." or ",".')
         if self.separator is not None and not re.fullmatch(r'[^"\r\n]+', self.separator):

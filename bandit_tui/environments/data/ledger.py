@@ -206,7 +206,8 @@ class Ledger:
             problem, fix = f"is '{printable(cell)}' a zero, or a blank?", ""
             answers = {f"It is a {word}": self._adding(word, cell) for word in ("zero", "blank")}
         elif value is not None and layout.shape == "chances" and 1 < value <= 100:
-            answers = {} if "%" in cell else {"If these are percentages": {"percent": True}}
+            if "%" not in cell and not sheet.given.percent:
+                answers = {"If these are percentages": {"percent": True}}
         elif value is not None and not (
             layout.shape in KINDS and (value < 0 or value % 1 or value > 1)
         ):
@@ -216,7 +217,11 @@ class Ledger:
             )
         elif glue and sheet.width == 1 and not sheet.given.separator:
             answers = {"If it is several cells": {"separator": glue[1]}}
-        elif not re.search(r"[1-9]", cell) and 2 * faulty.sum() < self.used.sum():
+        elif (
+            cell.isprintable()
+            and not re.search(r"[1-9]", cell)
+            and 2 * faulty.sum() < self.used.sum()
+        ):
             answers = {"If it is a blank": self._adding("blank", cell)}
         if self.used[:at].sum() > 1 and not DASH.fullmatch(cell):
             later = np.isfinite(body.values[:, at:]).all(0) & self.used[at:]

@@ -79,7 +79,12 @@ class NormalMeans:
         mu = precision @ means * mu_error**2
         misfit = np.sum(precision * (means - mu[:, None]) ** 2 - np.log(precision), axis=1)
         return cls(
-            means, errors, tau, mu, mu_error, _normalised(np.log(np.sqrt(tau) * mu_error) - misfit / 2)
+            means,
+            errors,
+            tau,
+            mu,
+            mu_error,
+            _normalised(np.log(np.sqrt(tau) * mu_error) - misfit / 2),
         )
 
     def draw(self, rng: np.random.Generator, runs: int) -> Array:

@@ -39,12 +39,14 @@ class Records:
         if not self._lent:
             return _pick(self._samples, self._starts[arm], self._counts[arm], luck)
         side, share = self._share(value, arm)
-        borrowed = luck < share
-        # What is left of the luck is uniform again, and picks the record.
-        rest = np.maximum(luck - share, 0) / np.maximum(1 - share, 1e-300)
+        # Low records take the lowest luck and high ones the highest, so that more luck still pays
+        # more. What is left of the luck is uniform again, and picks the record.
+        below = np.where(side, 0, share)
+        rest = (luck - below) / np.maximum(1 - share, 1e-300)
         rewards = _pick(self._samples, self._starts[arm], self._counts[arm], rest)
+        borrowed = ((rest < 0) | (rest >= 1) | (share == 1)) & (share > 0)
         lender = side[borrowed], arm[borrowed]
-        rest = luck[borrowed] / share[borrowed]
+        rest = (luck[borrowed] - (1 - share[borrowed]) * side[borrowed]) / share[borrowed]
         rewards[borrowed] = _pick(
             self._pool, self._lent_starts[lender], self._lent_counts[lender], rest
         )
@@ -70,7 +72,7 @@ class Records:
 
 
 def _pick(records: Array, starts: Arms, counts: Array, luck: Array) -> Array:
-    return np.asarray(records.take(starts + np.minimum(luck * counts, counts - 1).astype(np.intp)))
+    return np.asarray(records.take(starts + np.clip(luck * counts, 0, counts - 1).astype(np.intp)))
 
 
 def _histogram(records: Array, start: int, count: int, edges: Array) -> Array:
