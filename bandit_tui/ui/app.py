@@ -11,6 +11,7 @@ from textual.command import CommandPalette, Provider
 from textual.widgets import Input
 
 from bandit_tui.errors import InputError
+from bandit_tui.files.experiments import presets
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed.plan import Plan
@@ -92,8 +93,12 @@ class BanditApp(Shell):
     async def on_go_back(self, _: GoBack) -> None:
         await self.switch_mode(self.way_back.pop(self.current_mode, self.current_mode))
 
-    @work(exclusive=True, group=STEERING)
-    async def on_open_experiment(self, event: OpenExperiment) -> None:
+    def on_open_experiment(self, event: OpenExperiment) -> None:
+        """A preset is planned in a moment, so keys typed ahead may wait to go to its screen."""
+        group = STEERING if event.opened in presets().values() else "check"
+        self.run_worker(self._open(event), group=group)
+
+    async def _open(self, event: OpenExperiment) -> None:
         if isinstance(opened := event.opened, Result):
             self.post_message(Go(mode_for(opened), ShowResult(opened), event.back))
             return

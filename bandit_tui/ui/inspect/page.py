@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from textual.timer import Timer
 from textual.worker import get_current_worker
 
+from bandit_tui.charts.inspection import history_chart
 from bandit_tui.errors import InputError
 from bandit_tui.learn.lessons import lesson_on
 from bandit_tui.notation.parameters import Whole
@@ -18,8 +19,7 @@ from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import HIGHEST_SEED, SIZES, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.trace import MOST_STEPS, Moment, Trace, steps_kept
-from bandit_tui.ui.inspect.arms import ArmsView
-from bandit_tui.ui.inspect.moment import ChoiceStrip, Explanation, history_chart
+from bandit_tui.ui.inspect.moment import ArmsView, ChoiceStrip, Explanation
 from bandit_tui.ui.messages import InspectAgent
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.setup.dialog import SetupDialog
@@ -69,12 +69,8 @@ class InspectPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.arms, self.explanation, self.strip, self.chart = (
-            ArmsView(),
-            Explanation(),
-            ChoiceStrip(),
-            ChartView(),
-        )
+        self.arms, self.chart = ArmsView(), ChartView()
+        self.explanation, self.strip = Explanation(classes="box"), ChoiceStrip(classes="box")
         self.plan: Plan | None = None
         self.step, self.pace, self.over_time = 1, PACES.index(2), False
         self._asked: Experiment | None = None
@@ -141,66 +137,45 @@ class InspectPage(Page):
             return trace.moment(min(step, max(trace.played, 1)))
 
         try:
-            self._show((trace, await self._stepping(moment)))
+            self.arms.show(trace, await self._stepping(moment))
+            self._arrange()
         except InputError as error:
             self._failed(error)
-
-    def _show(self, shown: tuple[Trace, Moment]) -> None:
-        self.explanation.error = ""
-        for view in (self.arms, self.explanation, self.strip):
-            view.show(*shown)
-        self._arrange()
 
     def _failed(self, error: InputError) -> None:
         self._stop()
         self._trace = None
-        self.explanation.error = str(error)
-        self.explanation.redraw()
+        self.explanation.fail(str(error))
 
     def on_resize(self) -> None:
-        self._arrange()
-
-    def _both_fit(self) -> bool:
-        arms = self.arms.get_content_height(self.size, self.size, self.size.width)
-        return self.size.height - 11 - arms >= ROOM_FOR_BOTH
+        self.call_after_refresh(self._arrange)
 
     def _arrange(self) -> None:
-        trace, moment = self.arms.trace, self.arms.moment
-        self.arms.display, self.chart.display = (
-            not self.over_time,
-            self.over_time or self._both_fit(),
-        )
+        spare = self.size.height - 11 - self.arms.get_content_height(self.size, self.size, 0)
+        self.arms.display = not self.over_time
+        self.chart.display = self.over_time or spare >= ROOM_FOR_BOTH
         self.arms.styles.height = "auto" if self.chart.display else "1fr"
-        if trace and moment and self.chart.display:
+        if not self.arms.shown or self.arms.shown[0] is not self._trace:
+            return
+        trace, moment, _ = self.arms.shown
+        self.explanation.show(trace, moment)
+        self.strip.show(trace, moment, PACES[self.pace] if self._player else 0)
+        if self.chart.display:
             chart = history_chart(trace, moment)
-            keys = {
-                s.colour: self.look.legend(s.colour, s.label)
-                for s in chart.series
-                if s.colour is not None
-            }
+            keys = {s.label: self.look.legend(s.colour or 0, s.label) for s in chart.series}
             self.chart.annotate(Text("  ").join(keys.values()))
-            self.chart.show(lambda: chart)
-        self.strip.pace = PACES[self.pace] if self._player else 0
-        self.strip.redraw()
+            self.chart.show(lambda: chart, provisional=bool(self._player))
 
     def _stop(self) -> None:
         if self._player:
             self._player.stop()
         self._player = None
 
-    def _play(self) -> None:
-        pace = PACES[self.pace]
-        frames = min(pace, MOST_FRAMES)
-        self._player = self.set_interval(1 / frames, partial(self._advance, round(pace / frames)))
-
     def _advance(self, steps: int) -> None:
         before = self.step
         self.go_to(before + steps)
         if self.step == before:
-            self._stop()
-
-    def on_choice_strip_picked(self, event: ChoiceStrip.Picked) -> None:
-        self.go_to(event.step)
+            self.action_pause()
 
     def on_chart_view_pointed(self, event: ChartView.Pointed) -> None:
         self.go_to(round(event.x))
@@ -219,7 +194,10 @@ class InspectPage(Page):
         if self._player:
             self._stop()
         else:
-            self._play()
+            frames = min(pace := PACES[self.pace], MOST_FRAMES)
+            self._player = self.set_interval(
+                1 / frames, partial(self._advance, round(pace / frames))
+            )
         self._arrange()
 
     def action_pace(self, by: int) -> None:
@@ -246,17 +224,11 @@ class InspectPage(Page):
             return int(step.bind(step.checked(step.read(typed))))
 
         def source(typed: str) -> list[Choice]:
-            return [
-                Choice(
-                    f"Go to step {typed}",
-                    act=lambda: self.go_to(read(typed)),
-                    check=partial(read, typed),
-                )
-            ]
+            check = partial(read, typed)
+            return [Choice(f"Go to step {typed}", act=lambda: self.go_to(check()), check=check)]
 
-        self.app.push_screen(
-            Picker("Jump", source, f"A step from 1 to {last:,}; v sets a longer run")
-        )
+        hint = f"A step from 1 to {last:,}; v sets a longer run"
+        self.app.push_screen(Picker("Jump", source, hint))
 
     def action_set_up(self) -> None:
         def use(editor: Editor) -> None:
@@ -264,13 +236,8 @@ class InspectPage(Page):
             self.inspect(replace(experiment, agents=(experiment.agents[editor.selected],)))
 
         experiment = self.plan.experiment if self.plan else Experiment(agents=("epsilon_greedy",))
-        self.app.push_screen(
-            SetupDialog(
-                Editor(Setup.of(experiment), OPTIONS, self.plan),
-                use,
-                "Press v to inspect the selected agent.",
-            )
-        )
+        editor = Editor(Setup.of(experiment), OPTIONS, self.plan)
+        self.app.push_screen(SetupDialog(editor, use, "Press v to inspect the selected agent."))
 
     def action_weights(self) -> None:
         from bandit_tui.ui.inspect.weights import WeightsDialog

@@ -1,6 +1,5 @@
 """The step-size view (Exercises 2.4 and 2.7)."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -34,20 +33,12 @@ from bandit_tui.ui.widgets.reader import Reader
 PULLS = Whole(20, "How many pulls of one arm to show.", symbol="n", low=2, high=1000)
 PULLS.name = "pulls"
 MEANINGS = {
-    (
-        True,
-        True,
-    ): "Σα is infinite and Σα² is finite. Both conditions hold, so on a problem that stays "
-    "still, Q converges to the true value.",
-    (
-        True,
-        False,
-    ): "Σα is infinite, but so is Σα². The second condition fails, so convergence is not assured.",
-    (
-        False,
-        True,
-    ): "Σα is finite, so the first condition fails: the steps die out, and Q can stop short "
-    "of the true value.",
+    (True, True): "Σα is infinite and Σα² is finite. Both conditions hold, so on a problem that "
+    "stays still, Q converges to the true value.",
+    (True, False): "Σα is infinite, but so is Σα². The second condition fails, so convergence is "
+    "not assured.",
+    (False, True): "Σα is finite, so the first condition fails: the steps die out, and Q can stop "
+    "short of the true value.",
     None: "Whether these sums are finite cannot be told from this formula's form, and partial sums "
     "prove nothing. No claim is made about convergence.",
 }
@@ -93,32 +84,19 @@ class WeightsDialog(Dialog):
         )
         self._form.show("Step size", [*fields, length])
         shares, sizes = weights(alpha, bool(spec.values["unbiased"]), pulls)
-        self._weights.annotate(
-            self._legend(
-                f"Q₁ {format_number(shares[0], 3)}",
-                f"rewards {format_number(shares[1:].sum(), 3)}",
-                f"sum {format_number(round(shares.sum(), 9))}",
-            )
-        )
+        first, rest = format_number(shares[0], 3), format_number(shares[1:].sum(), 3)
+        total = format_number(round(shares.sum(), 9))
+        self._weights.annotate(self._legend(f"Q₁ {first}", f"rewards {rest}  sum {total}"))
         self._weights.show(partial(_weights_chart, shares))
-        self._sums.annotate(
-            self._legend(
-                f"Σα² {format_number((sizes**2).sum())}", f"Σα {format_number(sizes.sum())}"
-            )
-        )
+        squares, plain = format_number((sizes**2).sum()), format_number(sizes.sum())
+        self._sums.annotate(self._legend(f"Σα² {squares}", f"Σα {plain}"))
         self._sums.show(partial(_sums_chart, sizes))
         meaning = MEANINGS[conditions(alpha)] + (CONSTANT if isinstance(alpha, float) else "")
-        self._meaning.show("Does Q converge?", partial(self._paragraph, meaning))
+        self._meaning.show("Does Q converge?", partial(wrapped, self.look.words(meaning)))
 
-    def _legend(self, first: str, second: str, rest: str = "") -> Text:
-        keys = (
-            self.look.legend(1, self.look.words(first)),
-            self.look.legend(0, self.look.words(second)),
-        )
-        return Text("  ").join([*keys, *([Text(rest)] if rest else [])])
-
-    def _paragraph(self, text: str, width: int) -> Sequence[Text]:
-        return wrapped(self.look.words(text), width)
+    def _legend(self, first: str, second: str) -> Text:
+        look = self.look
+        return look.legend(1, look.words(f"{first}  ")) + look.legend(0, look.words(second))
 
 
 def _weights_chart(shares: Array) -> Chart:

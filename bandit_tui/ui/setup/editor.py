@@ -128,6 +128,7 @@ class Editor(InApp, Horizontal):
             form.refuse(str(error)) if form else self.app.tell(str(error), error=True)
             if self._unchecked:
                 self._check(None)
+            self._fresh &= bool(self._unchecked)
             return
         self.setup, self._unchecked = replace(self.setup, experiment=self.plan.experiment), []
         self._show()

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from bandit_tui.charts.deciders import picture, value_axis
 from bandit_tui.charts.look import Look
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.trace import Trace
-from bandit_tui.ui.inspect.pictures import picture, value_axis
 
 LENGTH = 101
 

@@ -1,0 +1,119 @@
+"""One step of one run, drawn: a row for each arm, and the estimates that led there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rich.text import Text
+
+from bandit_tui.charts.chart import Axis, Chart, Series, covering
+from bandit_tui.charts.deciders import picture, rows_for_each
+from bandit_tui.charts.layout import boxed, fit, side_by_side
+from bandit_tui.charts.look import Look
+from bandit_tui.charts.terminal import bottom_border
+from bandit_tui.core.arrays import Array, best_and_favourites
+from bandit_tui.core.wording import decimals_for, fixed, format_number
+from bandit_tui.errors import printable
+from bandit_tui.testbed.trace import Moment, Trace
+
+FRAME_ROWS = 3
+"""The border and the heading."""
+LEAST_FOR_PICTURES, COLUMN_WIDTH = 40, 7
+MOST_CHARTED_ARMS = 3
+
+
+def named(trace: Trace, arms: Sequence[int], longest: int) -> list[str]:
+    """By number, as agents speak of them, and by name if a file gave them one."""
+    names = trace.problem.environment.arm_names()
+    return [
+        str(arm + 1)
+        if names[arm] == str(arm + 1)
+        else f"{arm + 1} “{printable(names[arm], longest)}”"
+        for arm in arms
+    ]
+
+
+def arm_lines(
+    trace: Trace,
+    moment: Moment,
+    axis: Axis,
+    first: int,
+    size: tuple[int, int],
+    look: Look,
+    status: str,
+) -> list[Text]:
+    """The numbers that the agent weighed and a picture of them, from the arm `first` on."""
+    width, height = size
+    if not (arms := list(range(first, min(first + height - FRAME_ROWS, len(moment.values))))):
+        return []
+    heading, *figures = _figures(trace, moment, arms, width, look)
+    left, tall = heading.cell_len + 2, rows_for_each(moment, height - FRAME_ROWS)
+    length = max(width - left - 2, 2)
+    drawn = picture(trace, moment, arms, axis, (length, tall), look)
+    spaced = [line for row in figures for line in (*[Text()] * (tall - 1), row)]
+    pictures = [Text(drawn.key, look.ink("muted")), *drawn.grid.lines()]
+    lines = side_by_side([[heading, *spaced], pictures], [left - 1, length])
+    title = f"Before step {moment.t:,}"
+    if trace.problem.task.contexts > 1:
+        title += f", in context {moment.context + 1}"
+    elif moment.features is not None:
+        title += f", seeing x = ({', '.join(map(format_number, moment.features.ravel()))})"
+    box = boxed(lines, width, height, look, title, look.words(status))
+    return [*box[:-1], bottom_border(drawn.axis, left, length, width, look)]
+
+
+def _figures(trace: Trace, moment: Moment, arms: list[int], width: int, look: Look) -> list[Text]:
+    """A heading, and a row an arm."""
+    fitting = max(1, (width - LEAST_FOR_PICTURES) // (COLUMN_WIDTH + 1))
+    numbers = [*list(moment.numbers.items())[-fitting:], ("true", moment.values)]
+    columns = [["arm", *named(trace, arms, 14)]]
+    columns += [[printable(name, 12), *_cells(name, values[arms])] for name, values in numbers]
+    widths = [1 + max(Text(cell).cell_len for cell in column) for column in columns]
+    widths[1:] = [max(size, COLUMN_WIDTH) for size in widths[1:]]
+    heading, *rows = (
+        [fit(cell, size, right=True) for cell, size in zip(cells, widths, strict=True)]
+        for cells in zip(*columns, strict=True)
+    )
+    lines = [Text.assemble(" ", *heading, " ", style=look.ink("muted"))]
+    for arm, cells in zip(arms, rows, strict=True):
+        cells[0].stylize(look.curve(arm))
+        if moment.values[arm] == moment.values.max():
+            cells[-1].stylize(look.ink("good"))
+        line = Text.assemble(("▸" if arm == moment.arm else " ", look.ink("accent")), *cells, " ")
+        if arm == moment.arm:
+            look.highlight(line)
+        lines.append(line)
+    return lines
+
+
+def _cells(name: str, column: Array) -> list[str]:
+    """With the same decimals all down the column."""
+    if name == "π":
+        return [f"{chance:.1%}" for chance in column]
+    finite = column[np.isfinite(column)]
+    size, decimals = float(np.abs(finite).max(initial=0)), 0
+    if (finite % 1).any():
+        decimals = max(decimals_for(size, digits=2), 2 if size < 1000 else 0)
+    return [
+        fixed(value, decimals) if np.isfinite(value) else format_number(value) for value in column
+    ]
+
+
+def history_chart(trace: Trace, moment: Moment) -> Chart:
+    """The best arm and those pulled most, in this step's context."""
+    steps = np.flatnonzero(trace.contexts[: moment.t] == moment.context)
+    arms = best_and_favourites(moment.values, trace.arms[steps], MOST_CHARTED_ARMS)
+    series = []
+    for arm in arms:
+        series.append(
+            Series(f"arm {arm + 1}", steps + 1, trace.values[steps, arm], arm, stroke="dashed")
+        )
+        if trace.has_estimates:
+            series.append(Series(f"arm {arm + 1}", steps + 1, trace.estimates[steps, arm], arm))
+    last = min(trace.steps, 25 * 2 ** int(np.ceil(np.log2(max(moment.t / 25, 1)))))
+    title = "Estimates, and true values dotted" if trace.has_estimates else "True values"
+    return Chart(
+        title,
+        Axis("step", 1, last, whole=True),
+        covering("value", [s.y for s in series]),
+        tuple(series),
+    )
