@@ -4,8 +4,9 @@ import atexit
 import os
 import sys
 import threading
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 MOST_IDLE = 8
 IDLE_SECONDS = 60
+
+lender: "ContextVar[Callable[[], Worker] | None]" = ContextVar("lender", default=None)
+"""Where this thread gets its workers, if not from the pool. The lender ends them."""
 
 _lock = threading.RLock()
 _idle: "dict[Worker, tuple[Hashable, threading.Timer]]" = {}
@@ -30,9 +34,12 @@ def borrowed(owner: Hashable) -> Iterator["Worker"]:
 
     with _lock:
         own = [worker for worker, (its, _) in _idle.items() if its == owner and worker.alive]
-        if own:
-            _idle.pop(own[-1])[1].cancel()
-        worker = own[-1] if own else Worker()
+        if lend := lender.get():
+            worker = lend()
+        elif own:
+            _idle.pop(worker := own[-1])[1].cancel()
+        else:
+            worker = Worker()
         _busy.add(worker)
     try:
         yield worker
@@ -42,6 +49,8 @@ def borrowed(owner: Hashable) -> Iterator["Worker"]:
     finally:
         with _lock:
             _busy.discard(worker)
+    if lend:
+        return
     timer = threading.Timer(IDLE_SECONDS, _retire, [worker])
     timer.daemon = True
     with _lock:

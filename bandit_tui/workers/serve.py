@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from bandit_tui.errors import InputError
+from bandit_tui.workers.last_words import leave_last_words
 
 HEARTBEAT_SECONDS = 0.25
-ITEM, DONE, REFUSED, CRASHED, HEARTBEAT = range(5)
+BEGUN, ITEM, DONE, REFUSED, CRASHED, HEARTBEAT = range(6)
 
 
 class Pulse:
@@ -29,7 +30,9 @@ def serve() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere, terminal = os.open(os.devnull, os.O_RDWR), os.dup(2)
     os.dup2(nowhere, 0)
-    sending, busy = threading.Lock(), threading.Event()
+    sending, busy, leave = threading.Lock(), threading.Event(), os._exit
+    if sys.platform != "win32":
+        leave_last_words(int(sys.argv[1]))
 
     def send(kind: int, content: Any = None) -> None:
         message = pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL)
@@ -38,7 +41,7 @@ def serve() -> None:
                 answers.write(message)
                 answers.flush()
         except OSError:  # The parent has gone, however it ended.
-            os._exit(0)
+            leave(0)
 
     def beat() -> None:
         while busy.wait():
@@ -58,6 +61,7 @@ def serve() -> None:
         try:
             os.chdir(folder)
             function, arguments = pickle.loads(request)
+            send(BEGUN)  # The imports that this took are not the users' doing.
             for item in function(*arguments):
                 send(ITEM, item)
         except InputError as error:
@@ -67,7 +71,7 @@ def serve() -> None:
         busy.clear()
         sys.stdout.flush()
         send(*ending)
-    os._exit(0)  # A thread that a plug-in left running must not keep the process.
+    leave(0)  # A thread that a plug-in left running must not keep the process.
 
 
 def _place() -> str:

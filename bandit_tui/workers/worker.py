@@ -1,12 +1,13 @@
 """A worker process, seen from its parent.
 
 The standard library's pools rerun the user's script in each worker, print to the terminal when
-interrupted while starting, and outlive a killed parent. This has a pipe each way and nothing else.
+interrupted while starting, and outlive a killed parent. This has pipes and nothing else.
 """
 
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -16,10 +17,20 @@ from pathlib import Path
 from typing import Any
 
 from bandit_tui.errors import PluginError, printable
-from bandit_tui.workers.serve import CRASHED, DONE, HEARTBEAT, HEARTBEAT_SECONDS, ITEM, REFUSED
+from bandit_tui.workers.last_words import place_in
+from bandit_tui.workers.serve import (
+    BEGUN,
+    CRASHED,
+    DONE,
+    HEARTBEAT,
+    HEARTBEAT_SECONDS,
+    ITEM,
+    REFUSED,
+)
 
 GONE = -1
 STUCK_SECONDS = 1.0
+SERVE = "import bandit_tui.workers.serve as s; s.serve()"
 
 
 class WorkerLostError(PluginError):
@@ -38,18 +49,24 @@ class Worker:
     quiet = False
     """Whether what users' code prints is dropped, as it must be while a screen is drawn."""
 
-    def __init__(self) -> None:
+    def __init__(self, meter: Callable[[int], str] | None = None) -> None:
+        """While it works, `meter` is given its process id, and may give a reason to stop it."""
+        self._meter = meter
         threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
         paths = {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "0"}
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", "import bandit_tui.workers.serve as s; s.serve()"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL if self.quiet else None,
-                env=os.environ | threads | paths,
-                start_new_session=True,  # Ctrl+C is the parent's to handle.
-            )
+            heard, said = os.pipe()
+            self._last_words = os.fdopen(heard, "rb", buffering=0)
+            with os.fdopen(said, "wb"):
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", SERVE, str(said)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL if self.quiet else None,
+                    env=os.environ | threads | paths,
+                    pass_fds=() if sys.platform == "win32" else (said,),
+                    start_new_session=True,  # Ctrl+C is the parent's to handle.
+                )
         except OSError as error:
             raise WorkerLostError(f"No process could be started: {error.strerror}.") from error
         self._messages: queue.Queue[tuple[int, Any]] = queue.Queue(2)
@@ -78,12 +95,15 @@ class Worker:
         with suppress(OSError):  # If it has died, the listener says so.
             pickle.dump((request, self.quiet, Path.cwd()), self._process.stdin)
             self._process.stdin.flush()
-        calls, place, waited = 0, "", 0.0
+        calls, place, waited, begun = 0, "", 0.0, False
         while True:
             try:
                 kind, content = self._messages.get(timeout=2 * HEARTBEAT_SECONDS)
             except queue.Empty:  # Counting waits, not the clock, overlooks time spent suspended.
                 kind, content, waited = HEARTBEAT, (calls, place), waited + HEARTBEAT_SECONDS
+            begun = begun or kind == BEGUN
+            if begun and self._meter and (reason := self._meter(self._process.pid)):
+                raise PluginError(self._stop(place) + reason)
             if kind == HEARTBEAT:
                 waited = waited + HEARTBEAT_SECONDS if content[0] == calls else 0
                 calls, place = content
@@ -91,21 +111,39 @@ class Worker:
                 yield content
             elif kind == DONE:
                 return
-            else:
+            elif kind != BEGUN:
                 raise self._error(kind, content, place, watched)
             if watched and waited >= patience():
-                hung = f"{place}one call ran for {patience():g} s; look for an endless loop."
-                raise PluginError(f"{hung} BANDIT_TUI_PATIENCE sets the seconds allowed.")
+                hung = f"one call ran for {patience():g} s; look for an endless loop."
+                raise PluginError(
+                    f"{self._stop(place)}{hung} BANDIT_TUI_PATIENCE sets the seconds allowed."
+                )
             if watched and stuck and waited >= STUCK_SECONDS:
                 stuck()
 
     def end(self) -> None:
+        if self._meter and not self._ended and sys.platform != "win32":
+            with suppress(OSError):  # With any process that users' code has started.
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._ended = True
         self._process.kill()
         self._process.wait()
+        self._last_words.close()
         assert self._process.stdin
         with suppress(OSError):  # What it never read cannot be flushed.
             self._process.stdin.close()
+
+    def _stop(self, place: str) -> str:
+        """Ends it, and gives the user's line that it was at, or else the last one known."""
+        self._process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(STUCK_SECONDS)
+        if sys.platform != "win32":
+            with suppress(OSError, ValueError):  # Another thread has ended it.
+                os.set_blocking(self._last_words.fileno(), False)
+                place = place_in(self._last_words.read(1 << 16) or b"") or place
+        self.end()
+        return place
 
     def _error(self, kind: int, content: str, place: str, watched: bool) -> Exception:
         if kind == REFUSED:
@@ -114,7 +152,9 @@ class Worker:
             return PluginError(f"Its process broke: {printable(content.splitlines()[-1], 200)}")
         if kind == CRASHED:
             return RuntimeError(f"In a worker process:\n{content}")
-        self.end()
+        with suppress(subprocess.TimeoutExpired):  # Its pipes close before its status is known.
+            self._process.wait(STUCK_SECONDS)
+        place = self._stop(place)
         status = self._process.returncode
         how = f"exited with status {status}" if status >= 0 else f"was ended by signal {-status}"
         return WorkerLostError(f"{place}its process {how}.")
