@@ -58,7 +58,7 @@ class Result(numbers.Result):
         return list(records(self, table))
 
     def figure(self, *charts: str) -> "Figure":
-        """Of reward, optimal_action, regret, running_reward, study and problem, or what suits."""
+        """Of the named charts, or what suits."""
         from bandit_tui.charts.report import report_figure
 
         for chart in charts:
@@ -79,9 +79,11 @@ class Result(numbers.Result):
         from bandit_tui.charts.look import Look
         from bandit_tui.charts.report import caption, results_table
 
-        table = results_table(self, 110, Look(palette="none"), keyed=False)
+        lines = []
+        for section in self.sections():
+            table = results_table(section, 110, Look(palette="none"), keyed=False)
+            lines += [caption(section.experiment), *(line.plain.rstrip() for line in table)]
         failed = [f"{failure.identity.agent} failed: {failure.error}" for failure in self.failures]
-        lines = [caption(self.experiment), *(line.plain.rstrip() for line in table)]
         read = dict.fromkeys(result.identity.data for result in self if result.identity.data)
         return "\n".join([*lines, *read, *self.remarks, *failed])
 
@@ -96,10 +98,13 @@ def compare(
     *,
     score_from: int = Experiment.score_from,
     plugins: Sequence[str | os.PathLike[str] | type] = (),
+    charts: str | Sequence[str] = (),
+    vary: str | Sequence[str] | Mapping[str, Any] = (),
 ) -> Result:
     """Runs agents on the same problems. Bad input raises `InputError`, a kind of `ValueError`.
 
-    `environment` is a spec, or a DataFrame or dict of columns; `data` gives those keywords.
+    `environment` is a spec, a list of them, or a DataFrame or dict of columns; `data` gives those
+    keywords. `charts` names the optional curves to record. `vary` is as in `{"gap": [0.1, 0.5]}`.
     `jobs` is the number of cores, by default as many as help. `plugins` are files, folders or
     classes that add agents and environments of your own.
     """
@@ -109,7 +114,8 @@ def compare(
     if hasattr(environment, "columns") or isinstance(environment, Mapping):
         environment = data(environment)
     sizes = {"runs": runs, "steps": steps, "seed": seed, "score_from": score_from}
-    experiment = Experiment.from_mapping({"agents": agents, "environment": environment, **sizes})
+    asked = {"agents": agents, "environment": environment, "charts": charts, "vary": vary}
+    experiment = Experiment.from_mapping(asked | sizes)
     found = Simulation(Plan(experiment, catalog), LocalExecutor(jobs)).finish()
     if not found.results:
         raise PluginError(found.failures[0].error)

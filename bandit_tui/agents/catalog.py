@@ -15,6 +15,7 @@ from bandit_tui.agents.softmax import Exp3, Softmax
 from bandit_tui.agents.thompson import BayesUCB, Thompson
 from bandit_tui.agents.ucb import UCB
 from bandit_tui.notation.spec import Spec
+from bandit_tui.notation.syntax import NO_VARIABLES, Variables
 
 AGENTS: Mapping[str, type[Agent]] = {
     kind.name: kind
@@ -44,5 +45,7 @@ AGENTS: Mapping[str, type[Agent]] = {
 }
 
 
-def parse_agent(text: str, catalog: Mapping[str, type[Agent]] = AGENTS) -> Spec[Agent]:
-    return Spec.parse(text, catalog, "agent")
+def parse_agent(
+    text: str, catalog: Mapping[str, type[Agent]] = AGENTS, variables: Variables = NO_VARIABLES
+) -> Spec[Agent]:
+    return Spec.parse(text, catalog, "agent", variables)

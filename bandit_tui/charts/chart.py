@@ -53,6 +53,8 @@ class Chart:
     series: tuple[Series, ...]
     named: bool = False
     """In a terminal, its curves are named at their ends where there is room."""
+    heading: str = ""
+    """In a figure, what tells it from its neighbours with the same axes."""
 
 
 @dataclass(frozen=True, eq=False)

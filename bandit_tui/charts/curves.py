@@ -15,11 +15,17 @@ from bandit_tui.testbed.verdicts import margin_of_error
 MOST_CURVES = 16
 SETTLING = ("reward", "running_reward", "optimal_action")
 """The curves that climb at first and then level off."""
+SHARES = ("optimal_action", "estimated_best")
 TITLES = {
     "reward": "Average reward",
     "optimal_action": "Optimal action",
     "regret": "Total regret",
     "running_reward": "Running mean reward",
+    "step_regret": "Regret at each step",
+    "estimated_best": "Knows the best arm",
+    "arms": "Share of pulls",
+    "estimates": "Estimates",
+    "spread": "Spread of regret",
     "mean_reward": "Average reward",
     "total_regret": "Total regret",
 }
@@ -38,21 +44,22 @@ def leading(result: Result) -> list[int]:
 def curve_chart(
     result: Result, curve: str, shown: Sequence[tuple[int, AgentResult]], detailed: bool = False
 ) -> Chart:
-    """One of CURVES for some results, each with its colour. `detailed` is for a closer look."""
+    """One curve of some results, each with its colour. `detailed` is for a closer look."""
     reach = margin_of_error(result.experiment.runs)
     series = [
         Series(r.label, r.curves["step"], r.curves[curve], colour, reach * r.curves[f"{curve}_se"])
         for colour, r in shown
+        if curve in r.curves  # One that has yet to start has no optional curve.
     ]
-    if curve in ("reward", "optimal_action") and not detailed:
-        series = [_evenly_windowed(line) for line in series]
+    if curve not in ("regret", "running_reward") and not detailed:
+        series = [evenly_windowed(line) for line in series]
     one_world = len({entry.environment for _, entry in shown}) == 1
     furthest = max((r for _, r in shown), key=lambda r: len(r.curves["step"]), default=None)
-    reference = _reference(furthest, curve) if furthest and one_world else None
+    reference = _reference(furthest, curve, reach) if furthest and one_world else None
     heights = [line.y for line in series]
-    if curve == "optimal_action":
+    if curve in SHARES:
         y = Axis(TITLES[curve], 0, 1, percent=True)
-    elif curve == "regret":
+    elif curve in ("regret", "step_regret"):
         y = covering(TITLES[curve], [np.zeros(1), *heights])
         if reference and reference.y[-1] < 2 * y.high:
             y = covering(TITLES[curve], [np.zeros(1), reference.y, *heights])
@@ -62,7 +69,7 @@ def curve_chart(
     return Chart(TITLES[curve], x, y, (*series, *([reference] if reference else [])), named=True)
 
 
-def _evenly_windowed(series: Series) -> Series:
+def evenly_windowed(series: Series) -> Series:
     """A long run's early steps as windows too: beside the rest, they are a block of noise."""
     window = int(np.diff(series.x).max(initial=1))
     if window == 1 or series.margin is None:
@@ -75,9 +82,9 @@ def _evenly_windowed(series: Series) -> Series:
     return replace(series, x=series.x[starts + counts - 1], y=y, margin=margin)
 
 
-def _reference(entry: AgentResult, curve: str) -> Series | None:
+def _reference(entry: AgentResult, curve: str, reach: float) -> Series | None:
     steps, best = entry.curves["step"], entry.curves["best_reward"]
-    if not len(steps) or curve == "optimal_action":
+    if not len(steps) or curve not in ("reward", "running_reward", "regret"):
         return None
     if curve == "regret":
         if (constant := entry.identity.lai_robbins) is None:
@@ -87,7 +94,9 @@ def _reference(entry: AgentResult, curve: str) -> Series | None:
         best = np.cumsum(best * np.diff(steps, prepend=0)) / steps
     steady = np.ptp(best) <= 1e-6 * abs(best[0])
     label = f"best possible {format_number(best[0])}" if steady else "best possible"
-    return Series(label, steps, best, stroke="dashed")
+    # Where the best changes, the margin of its running mean is not known.
+    error = entry.curves.get("best_reward_se") if steady or curve == "reward" else None
+    return Series(label, steps, best, None, None if error is None else reach * error, "dashed")
 
 
 def study_chart(result: Result, shown: Sequence[tuple[int, Sweep]], measure: str) -> Chart:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # On paper, dark yellow is too like orange, so it comes last.
 COLOURS = [CURVE_COLOURS["light"][at] for at in (0, 1, 2, 3, 6, 5, 7, 8, 9, 4)]
 NEUTRAL = "#666666"
+WORDS = ("step", "reward", "total regret", "share of runs")
+"""Axis labels that are words, and not a parameter's symbol."""
 
 
 def require_matplotlib() -> None:
@@ -72,7 +74,7 @@ def _literal(text: str) -> str:
 
 
 def _capitalised(axis: Axis) -> str:
-    return _literal({"step": "Step", "reward": "Reward"}.get(axis.label, axis.label))
+    return _literal(axis.label.capitalize() if axis.label in WORDS else axis.label)
 
 
 def _curves(axes: "Axes", chart: Chart) -> None:
@@ -99,6 +101,7 @@ def _curves(axes: "Axes", chart: Chart) -> None:
         axes.set_xticks(*zip(*ticks_along(chart.x, 90), strict=True))
         axes.minorticks_off()
     axes.margins(x=0.015)
+    axes.set_title(_literal(chart.heading), fontsize=9, loc="left")
     axes.set_ylim(chart.y.value_at(-0.04), chart.y.value_at(1.04))
     if chart.y.percent:
         axes.yaxis.set_major_formatter(PercentFormatter(1))

@@ -18,6 +18,8 @@ from bandit_tui.charts.curves import (
 from bandit_tui.charts.figure import draw_figure
 from bandit_tui.charts.layout import boxed, fit, wrapped
 from bandit_tui.charts.look import Look
+from bandit_tui.charts.per_arm import per_arm_chart
+from bandit_tui.charts.spread import spread_chart
 from bandit_tui.charts.standings import ranked_table, study_table
 from bandit_tui.charts.terminal import bottom_border, chart_lines
 from bandit_tui.charts.thinning import fitted
@@ -25,6 +27,7 @@ from bandit_tui.charts.violins import TITLE, first_problem, violin_rows
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.measures import MEASURED, PER_ARM
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import sweeps
@@ -39,34 +42,52 @@ NAME_WIDTH = 12
 
 def caption(experiment: Experiment) -> str:
     scored = f" · scored from step {experiment.score_from:,}" if experiment.score_from > 1 else ""
+    environments = printable(" and ".join(experiment.environments), 80)
     size = f"{counted(experiment.runs, 'run')} × {counted(experiment.steps, 'step')}"
-    return f"{printable(experiment.environment, 80)} · {size} · seed {experiment.seed}{scored}"
+    return f"{environments} · {size} · seed {experiment.seed}{scored}"
 
 
-def describe(result: Result, name: str, slices: int) -> Chart | Violins:
-    """One of the CHARTS."""
+def describe(result: Result, name: str, slices: int) -> Sequence[Chart | Violins]:
+    """One of the CHARTS, for one environment. A chart of each arm comes once for each agent."""
     experiment = result.experiment
+    if name in MEASURED and any(name not in entry.curves for entry in result.results):
+        raise InputError(f"{name} was not recorded. Run it again, with that among its charts.")
     if name == "problem":
-        problem = Plan(replace(experiment, agents=("random",))).problems[0]
+        problem = Plan(
+            replace(
+                experiment, agents=("random",), environment=result.results[0].environment, vary=()
+            ),
+            result.catalog,
+        ).problems[0]
         if problem.environment.fingerprint() != result.results[0].identity.data_digest:
             raise InputError("The data file has changed since this result. Run it again.")
-        return first_problem(problem, experiment.seed, slices)
+        return [first_problem(problem, experiment.seed, slices)]
     if name == "study":
         if not result.swept:
             raise InputError(NO_SWEEP)
         shown_sweeps = list(enumerate(sweeps(result)))[:MOST_CURVES]
-        return study_chart(result, shown_sweeps, experiment.measure)
+        return [study_chart(result, shown_sweeps, experiment.measure)]
     results = [(at, result.results[at]) for at in leading(result)]
-    return curve_chart(result, name, results)
+    if name in PER_ARM:
+        return [per_arm_chart(result, name, entry) for _, entry in results]
+    return [spread_chart(results) if name == "spread" else curve_chart(result, name, results)]
 
 
 def report_figure(result: Result, charts: Sequence[str] = ()) -> "Figure":
     experiment = result.experiment
-    names = charts or default_charts(result)
+    sections = [section for section in result.sections() if section.results]
+    names = charts or default_charts(sections[0])
     bands = (
         " · bands are 95% intervals" if experiment.runs > 1 and set(names) != {"problem"} else ""
     )
-    drawn = [describe(result, name, slices=120) for name in names]
+    drawn = [
+        replace(chart, heading=f"{section.experiment.environment}  {chart.heading}")
+        if len(sections) > 1 and isinstance(chart, Chart)
+        else chart
+        for section in sections
+        for name in names
+        for chart in describe(section, name, slices=120)
+    ]
     return draw_figure(drawn, experiment.title, caption(experiment) + bands)
 
 
@@ -82,13 +103,24 @@ def results_table(result: Result, width: int, look: Look, keyed: bool = True) ->
 
 def report_lines(result: Result, width: int, look: Look) -> list[Text]:
     experiment = result.experiment
-    names = default_charts(result)
     lines = wrapped(printable(experiment.title, 200), width, "bold") if experiment.title else []
-    lines += wrapped(caption(experiment), width, look.ink("muted"))
+    for section in result.sections():
+        lines += [*_section(section, width, look), Text()] if section.results else []
+    margins = " ± marks a 95% interval." if experiment.runs > 1 else ""
+    for sentence in (*result.remarks, (printable(experiment.note, 400) + margins).strip()):
+        lines += wrapped(look.words(sentence), width, look.ink("muted"))
+    return lines
+
+
+def _section(result: Result, width: int, look: Look) -> list[Text]:
+    experiment, names = result.experiment, default_charts(result)
+    lines = wrapped(caption(experiment), width, look.ink("muted"))
     curves = [name for name in names if name != "study"]
     for name in curves:
         lines += _drawn(result, name, width, look)
-    lines += results_table(result, width, look, keyed=bool(curves)) if curves else []
+    lines += (
+        results_table(result, width, look, keyed=bool(set(curves) - set(PER_ARM))) if curves else []
+    )
     if "study" in names or (result.swept and not experiment.charts):
         found = sweeps(result)
         keys = [look.legend(colour, sweep.label) for colour, sweep in enumerate(found)]
@@ -96,21 +128,25 @@ def report_lines(result: Result, width: int, look: Look) -> list[Text]:
         lines += study_table(keys, found, experiment.measure, experiment.runs, width, look)
     if not curves:
         lines += [Text(), *results_table(result, width, look, keyed=False)]
-    closing = printable(experiment.note, 400) + (
-        " ± marks a 95% interval." if experiment.runs > 1 else ""
-    )
-    lines.append(Text())
-    for sentence in (*result.remarks, closing.strip()):
-        lines += wrapped(look.words(sentence), width, look.ink("muted"))
     return lines
+
+
+def arm_key(chart: Chart, look: Look) -> Text:
+    """Its colours are the arms', which no table shows."""
+    return Text("  ").join(look.legend(s.colour or 0, s.label) for s in chart.series)
 
 
 def _drawn(result: Result, name: str, width: int, look: Look) -> list[Text]:
     length = width - NAME_WIDTH - 3
-    chart = describe(result, name, length)
+    charts = describe(result, name, length)
+    return [line for chart in charts for line in _lines(chart, name, length, width, look)]
+
+
+def _lines(chart: Chart | Violins, name: str, length: int, width: int, look: Look) -> list[Text]:
     if isinstance(chart, Chart):
         chart = fitted(chart, width) if name in SETTLING else chart
-        return chart_lines(chart, width, CHART_HEIGHT, look)
+        lines = chart_lines(chart, width, CHART_HEIGHT, look)
+        return lines + (wrapped(arm_key(chart, look), width) if name in PER_ARM else [])
     rows = violin_rows(chart, list(range(len(chart.names))), look).lines()
     lines = [fit(f" {n}", NAME_WIDTH) + " " + row for n, row in zip(chart.names, rows, strict=True)]
     box = boxed(lines, width, len(lines) + 2, look, TITLE, "┃ true value")

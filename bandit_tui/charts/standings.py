@@ -8,7 +8,7 @@ from rich.text import Text
 from bandit_tui.charts.layout import Column, natural_width, table
 from bandit_tui.charts.look import Look
 from bandit_tui.core.wording import decimals_for, fixed
-from bandit_tui.notation.values import fraction
+from bandit_tui.notation.values import fraction, write
 from bandit_tui.testbed.result import AgentResult, Estimate
 from bandit_tui.testbed.study import Sweep
 from bandit_tui.testbed.verdicts import LEADER, TOO_CLOSE, WORSE, margin_of_error
@@ -20,6 +20,7 @@ HEADINGS = {
     "optimal_action": "optimal",
     "total_regret": "regret",
     "regret": "regret",
+    "estimated_best": "knows best",
 }
 _SPARE = {"mean_reward": 1, "optimal_action": 2, "total_regret": 0}
 BLANK = Estimate(np.nan)
@@ -36,7 +37,7 @@ def _column(
     name: str, estimates: Sequence[Estimate], runs: int, look: Look, spare: int = 0
 ) -> Column:
     """With 95% margins, unless `runs` is 0."""
-    percent = name == "optimal_action"
+    percent = name in ("optimal_action", "estimated_best")
     scale, decimals = (100, 1) if percent else (1, _decimals(estimates))
     reach = margin_of_error(runs) if any(e.se is not None for e in estimates) else 0
     margins = [
@@ -74,6 +75,15 @@ def _verdict(result: AgentResult, decimals: int, look: Look, brief: bool) -> Tex
     return text
 
 
+def _sureness(results: Sequence[AgentResult], look: Look) -> list[Column]:
+    """How often the best arm is known at the end, and from when in 95% of runs."""
+    if not all(r.per_run and "estimated_best" in r.curves for r in results) or not results:
+        return []
+    finals = [Estimate(float(r.curves["estimated_best"][-1])) for r in results]
+    steps = ["never" if r.sure_from is None else f"{r.sure_from:,}" for r in results]
+    return [_column("estimated_best", finals, 0, look), Column("95% from", steps)]
+
+
 def ranked_table(
     names: Sequence[Text], results: Sequence[AgentResult], runs: int, width: int, look: Look
 ) -> list[Text]:
@@ -94,6 +104,7 @@ def ranked_table(
                 _column(name, values, runs * (name in with_margins), look, _SPARE[name])
                 for name, values in measures.items()
             ),
+            *_sureness(results, look),
             Column(versus if any(verdicts) else "", verdicts, right=False),
         ]
         if natural_width(columns) <= width:
@@ -179,6 +190,10 @@ def _near_best(sweep: Sweep, measure: str, look: Look) -> Text | str:
     return text
 
 
+def _is_halving(value: float) -> bool:
+    return value >= 1 or fraction(value) != write(value)
+
+
 def _leads_table(
     names: Sequence[Text], sweeps: Sequence[Sweep], measure: str, width: int, look: Look
 ) -> list[Text]:
@@ -193,7 +208,9 @@ def _leads_table(
             if verdict and verdict.verdict != WORSE
         ]
         symbol = f"{sweep.parameter.symbol}=" if sweep.parameter and won else ""
-        leads.append(symbol + ", ".join(map(fraction, won)))
+        leads.append(
+            symbol + ", ".join(map(fraction if all(map(_is_halving, won)) else write, won))
+        )
     score = _column(measure, means, 0, look)
     columns = [
         Column("agent", names, right=False),

@@ -203,9 +203,10 @@ def show(
     from bandit_tui.files.results import read_result
 
     result = read_result(saved)
-    result = replace(result, experiment=overridden(result.experiment, options))
+    catalog = catalog_with(plugins)
+    result = replace(result, experiment=overridden(result.experiment, options), catalog=catalog)
     if not outputs:
-        _launch(glyphs, theme, result=result, catalog=catalog_with(plugins), plugins=plugins)
+        _launch(glyphs, theme, result=result, catalog=catalog, plugins=plugins)
     for output in outputs:
         check_export(output, result.experiment)
         refuse_input_of_saved(output, result, saved)

@@ -40,7 +40,8 @@ def listing(catalog: Catalog, width: int, look: Look) -> Iterator[Text]:
     def experiments(named: Mapping[str, Experiment]) -> Iterator[Text]:
         for name, experiment in named.items():
             yield from row(Text(name, look.ink("accent")), f"{experiment.title}. {experiment.note}")
-            setup = f"{', '.join(experiment.agents)} on {experiment.environment}"
+            setup = f"{', '.join(experiment.agents)} on {' and '.join(experiment.environments)}"
+            setup += "".join(f"; {varied}" for varied in experiment.vary)
             yield from row(Text(), f"{setup}; {experiment.steps:,} steps", "muted")
 
     sections = {

@@ -10,7 +10,8 @@ import click
 from bandit_tui.files.preferences import CHOICES
 from bandit_tui.files.tables import TABLES
 from bandit_tui.notation.parameters import Whole
-from bandit_tui.notation.syntax import normal_name
+from bandit_tui.notation.syntax import names_in, normal_name
+from bandit_tui.notation.vary import read_varied
 from bandit_tui.play.rules import GAME_SIZES
 from bandit_tui.testbed.experiment import CHARTS, MEASURES, SIZES, Experiment
 
@@ -58,7 +59,14 @@ _spec_options = _together(
         multiple=True,
         help="Such as 'ucb(c=2)'. Repeatable.",
     ),
-    click.option("-e", "--env", "environment", metavar="SPEC", help="Such as 'bernoulli(arms=3)'."),
+    click.option(
+        "-e",
+        "--env",
+        "environment",
+        metavar="SPEC",
+        multiple=True,
+        help="Such as 'bernoulli(arms=3)'. Repeatable.",
+    ),
     plugin_option,
 )
 game_options = _together(_spec_options, *map(_size, GAME_SIZES.values()))
@@ -70,6 +78,12 @@ experiment_options = _together(
     _spec_options,
     *(_size(SIZES[name]) for name in ("runs", "steps", "seed")),
     _size(SIZES["score_from"], "STEP"),
+    click.option(
+        "--vary",
+        metavar="NAME=LIST",
+        multiple=True,
+        help="A linked sweep, such as 'gap=evenly(0.1, 1, 10)'. Any spec may use the name.",
+    ),
     click.option("--jobs", type=int, metavar="N", help="Cores to use. Never changes a result."),
     drawing_options,
 )
@@ -101,4 +115,12 @@ def overridden(experiment: Experiment, options: dict[str, Any]) -> Experiment:
         given |= {"title": "", "note": ""}
     if "steps" in given:
         given["note"] = ""
-    return replace(experiment, **given)
+    if "environment" in given:
+        experiment = experiment.on(given.pop("environment"))
+    changed = replace(experiment, **given)
+    if "vary" not in given and changed.vary:  # The specs that used a name may have been replaced.
+        used = set().union(*map(names_in, (*changed.environments, *changed.agents)))
+        changed = replace(
+            changed, vary=tuple(v for v in changed.vary if read_varied([v]).keys() <= used)
+        )
+    return changed

@@ -49,7 +49,8 @@ def simulate(
             return checkpoint.result
         if checkpoint.notice:
             click.echo(checkpoint.notice, err=True)
-    if isinstance(environment := plan.problems[0].environment, Data):
+    environments = (problem.environment for problem in plan.problems)
+    for environment in {e.fingerprint(): e for e in environments if isinstance(e, Data)}.values():
         notes = Printer(stderr=True)
         notes.print(data_lines(environment, notes.width, notes.look, ARMS_SHOWN))
     with ExitStack() as stack:

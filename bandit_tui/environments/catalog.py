@@ -8,6 +8,7 @@ from bandit_tui.environments.data.environment import Data
 from bandit_tui.environments.gaussian import Contextual, Gaussian
 from bandit_tui.environments.linear import Linear
 from bandit_tui.notation.spec import Spec
+from bandit_tui.notation.syntax import NO_VARIABLES, Variables
 
 ENVIRONMENTS: dict[str, type[Environment]] = {
     kind.name: kind for kind in (Gaussian, Bernoulli, Contextual, Linear, Data)
@@ -15,9 +16,11 @@ ENVIRONMENTS: dict[str, type[Environment]] = {
 
 
 def parse_environment(
-    text: str, catalog: Mapping[str, type[Environment]] = ENVIRONMENTS
+    text: str,
+    catalog: Mapping[str, type[Environment]] = ENVIRONMENTS,
+    variables: Variables = NO_VARIABLES,
 ) -> Spec[Environment]:
-    return Spec.parse(text, catalog, "environment")
+    return Spec.parse(text, catalog, "environment", variables)
 
 
 def build_environment(setting: Spec[Environment]) -> Environment:

@@ -5,7 +5,6 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_state_path
@@ -17,6 +16,7 @@ from bandit_tui.environments.data.sources import data_path, is_fleeting
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.files.atomic import replacing
 from bandit_tui.notation.syntax import parse_call
+from bandit_tui.notation.vary import as_written
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.upgrade import upgraded
 from bandit_tui.text_files import exists, read_text
@@ -108,25 +108,32 @@ def toml_of(experiment: Experiment, path: Path, portable: bool = True) -> bytes:
 
 
 def data_files(experiment: Experiment) -> list[Path]:
-    if parse_call(experiment.environment).name != Data.name:  # It may be a plug-in's.
+    return [file for text in experiment.environments for file in _files_of(text, experiment)]
+
+
+def _files_of(environment: str, experiment: Experiment) -> list[Path]:
+    variables = as_written(experiment.vary)
+    if parse_call(environment, variables).name != Data.name:  # It may be a plug-in's.
         return []
-    files = [one.values["file"] for one in parse_environment(experiment.environment).settings()]
-    return [data_path(file) for file in files if isinstance(file, str)]
+    settings = parse_environment(environment, variables=variables).settings()
+    return [data_path(file) for one in settings if isinstance(file := one.values["file"], str)]
 
 
 def _with_data_path(experiment: Experiment, rename: Callable[[Path], str]) -> Experiment:
-    names = tuple(dict.fromkeys(map(rename, data_files(experiment))))
-    if not names:
-        return experiment
-    spec = parse_environment(experiment.environment)
-    return replace(
-        experiment, environment=str(spec.setting("file", names[0] if len(names) == 1 else names))
-    )
+    def renamed(environment: str) -> str:
+        if not (names := tuple(dict.fromkeys(map(rename, _files_of(environment, experiment))))):
+            return environment
+        spec = parse_environment(environment, variables=as_written(experiment.vary))
+        return str(spec.setting("file", names[0] if len(names) == 1 else names))
+
+    return experiment.on(list(map(renamed, experiment.environments)))
 
 
 def command_line(experiment: Experiment, plugins: Sequence[Path] = ()) -> str:
-    words = ["bandit-tui", "run", "-e", experiment.environment]
+    words = ["bandit-tui", "run"]
     options = [
+        *(("-e", environment) for environment in experiment.environments),
+        *(("--vary", varied) for varied in experiment.vary),
         *(("-a", agent) for agent in experiment.agents),
         *(("--plugin", plugin) for plugin in plugins),
         ("--runs", experiment.runs),

@@ -12,7 +12,7 @@ from bandit_tui.errors import InputError, printable
 from bandit_tui.files.documents import open_document, parse_document
 from bandit_tui.testbed.experiment import CURVES, MEASURES, Experiment
 from bandit_tui.testbed.measures import MEASURED, PER_ARM
-from bandit_tui.testbed.result import AgentResult, Failure, Identity, Outcome, Result, Swept
+from bandit_tui.testbed.result import LISTED, AgentResult, Failure, Identity, Outcome, Result, Swept
 from bandit_tui.testbed.timeline import Timeline
 from bandit_tui.testbed.upgrade import upgraded, upgraded_identity
 from bandit_tui.version import __version__
@@ -51,6 +51,7 @@ def _entry(item: AgentResult) -> dict[str, Any]:
         "against_leader": item.against_leader,
         "chance_regret": item.outcome.chance_regret,
         "beats_chance": item.outcome.beats_chance,
+        **({"sure_from": item.sure_from} if "estimated_best" in item.curves else {}),
         "curves": item.curves,
         "per_run": item.per_run,
     }
@@ -71,6 +72,12 @@ def read_result(path: Path) -> Result:
             raise ValueError("it has no results")
         if any(who.family not in range(len(experiment.agents)) for who, _ in outcomes):
             raise ValueError("a result belongs to none of its agents")
+        listed = experiment.other_environments and experiment.environments
+        if listed and any(
+            not who.swept or who.swept[0].name != LISTED
+            for who in (*(w for w, _ in outcomes), *(f.identity for f in failures))
+        ):
+            raise ValueError("a result belongs to none of its environments")
         if document["format"] == 1:
             experiment = upgraded(experiment)
             outcomes = [(upgraded_identity(who), outcome) for who, outcome in outcomes]
@@ -110,7 +117,7 @@ def _identity(entry: dict[str, Any]) -> Identity:
         Swept(
             label(item["name"]),
             label(item["symbol"]),
-            label(value)
+            (_text if item["name"] == LISTED else label)(value)
             if isinstance(value := item["value"], str)
             else float(_numbers(value, (), "a sweep")),
             bool(item["of_environment"]),
@@ -129,6 +136,7 @@ def _identity(entry: dict[str, Any]) -> Identity:
         _text(entry["data_digest"]),
         printable(_text(entry.get("assumes", "")), 500),
         tuple(printable(_text(remark), 500) for remark in entry.get("remarks", ())),
+        tuple(map(label, entry.get("arm_names", ()))),
     )
 
 
@@ -137,9 +145,11 @@ def _outcome(entry: dict[str, Any], experiment: Experiment, ends: Array) -> Outc
     for name in (*(curve + twin for curve in CURVES for twin in ("", "_se")), "best_reward"):
         curves[name] = _numbers(entry["curves"][name], ends.shape, name, name.endswith("_se"))
     for name in (curve + twin for curve in ("best_reward", *MEASURED) for twin in ("", "_se")):
-        if (values := entry["curves"].get(name)) is not None:
+        if (values := entry["curves"].get(name)) is not None or name.removesuffix(
+            "_se"
+        ) in MEASURED.keys() & curves.keys():
             per_arm = name.removesuffix("_se") in PER_ARM
-            shape = (len(values), len(ends)) if per_arm else ends.shape
+            shape = (len(entry["arm_names"]), len(ends)) if per_arm else ends.shape
             curves[name] = _numbers(values, shape, name, name.endswith("_se"))
     totals = [entry["per_run"][measure] for measure in MEASURES]
     return Outcome(

@@ -2,7 +2,7 @@
 
 import ast
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,9 @@ FUNCTIONS: dict[str, np.ufunc] = {
     "sqrt": np.sqrt,
     "log": np.log,
     "exp": np.exp,
+    "ceil": np.ceil,
+    "floor": np.floor,
+    "round": np.rint,
     "min": np.minimum,
     "max": np.maximum,
 }
@@ -32,8 +35,11 @@ FUNCTIONS: dict[str, np.ufunc] = {
 class Formula:
     """An expression in at most one variable, which may be given a number or an array."""
 
-    def __init__(self, source: str | ast.expr) -> None:
+    def __init__(
+        self, source: str | ast.expr, constants: Mapping[str, float] | None = None
+    ) -> None:
         tree = ast.parse(source, mode="eval").body if isinstance(source, str) else source
+        self._constants = constants or {}
         self.variables: set[str] = set()
         self._function = self._compile(tree, depth=0)
         self.text = ast.unparse(tree).replace(" ", "")
@@ -60,6 +66,8 @@ class Formula:
             case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
                 constant = float(number) if abs(number) < 1e300 else np.inf
                 return lambda _: constant
+            case ast.Name(id=name) if name in self._constants:
+                return lambda _: self._constants[name]
             case ast.Name(id=name) if name in VARIABLES:
                 self.variables.add(name)
                 return lambda value: value
@@ -81,8 +89,7 @@ class Formula:
                     raise InputError(f"{name} takes two values or more, as in {name}(1, 10/t).")
             case _:
                 raise InputError(
-                    "Put text in quotes. Arithmetic may use + - * / **, sqrt, log, exp, min and "
-                    "max."
+                    f"Put text in quotes. Arithmetic may use + - * / **, {', '.join(FUNCTIONS)}."
                 )
         parts = [self._compile(operand, depth + 1) for operand in operands]
         if len(parts) == 1:

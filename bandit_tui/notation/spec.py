@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.notation.parameters import Parameter, combinations
-from bandit_tui.notation.syntax import parse_call
+from bandit_tui.notation.syntax import NO_VARIABLES, Variables, parse_call
 from bandit_tui.notation.values import Value, pretty, write
 
 MOST_SETTINGS = 1000
@@ -69,8 +69,10 @@ class Spec(Generic[C]):
     given: tuple[tuple[str, Value], ...] = ()
 
     @classmethod
-    def parse(cls, text: str, kinds: Mapping[str, type[C]], noun: str) -> Self:
-        call = parse_call(text)
+    def parse(
+        cls, text: str, kinds: Mapping[str, type[C]], noun: str, variables: Variables = NO_VARIABLES
+    ) -> Self:
+        call = parse_call(text, variables)
         if call.name not in kinds:
             raise unknown(noun, call.name, kinds)
         kind = kinds[call.name]

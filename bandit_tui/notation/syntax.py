@@ -3,22 +3,25 @@
 import ast
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.formula import VARIABLES, Formula
-from bandit_tui.notation.values import Arithmetic, Doubling, Drawn, Each, Table, Value
+from bandit_tui.notation.values import Arithmetic, Doubling, Drawn, Each, Evenly, Table, Value
 
 LONGEST = 500_000
 DEEPEST_LIST = 4
+LONGEST_LIST = 10_000
 # Squares and quotients of numbers within these stay finite.
 SMALLEST, LARGEST = 1e-50, 1e50
 
 # A backslash is itself, as in a Windows path; a quote is written twice.
 _QUOTED = re.compile(r""""(?:[^"]|"")*+"|'(?:[^']|'')*+'""")
 _KEYWORD = re.compile(r"(?<=[(,]) ?([^\W\d][\w -]{0,60}?) ?=")
+_PERCENT = re.compile(r"(?<![\w.])(\d++\.?\d*+|\.\d++) ?%")
 _TYPOGRAPHY = str.maketrans({"^": "**", "−": "-", "×": "*"})
 _WORDS: dict[str, Value] = {"true": True, "false": False, "auto": None}
 
@@ -32,11 +35,23 @@ class Call:
     keywords: tuple[tuple[str, Value], ...] = ()
 
 
+@dataclass(frozen=True)
+class Variables:
+    """The values that `--vary`'s names have just now."""
+
+    values: Mapping[str, float] = field(default_factory=dict)
+    named: bool = False
+    """What they stand in is still written with their names."""
+
+
+NO_VARIABLES = Variables()
+
+
 def normal_name(name: str) -> str:
     return "_".join(name.lower().replace("-", " ").split())
 
 
-def parse_call(text: str) -> Call:
+def parse_call(text: str, variables: Variables = NO_VARIABLES) -> Call:
     name, bracket, arguments = text.partition("(")
     if not normal_name(name):
         raise InputError("A name is missing. Write name or name(key=value, ...).")
@@ -47,13 +62,23 @@ def parse_call(text: str) -> Call:
         raise InputError(f"Cannot read '{printable(text)}'. Write one name(key=value, ...).")
     return Call(
         normal_name(name),
-        tuple(_value(node, strings) for node in tree.args),
-        tuple((word.arg or "**", _value(word.value, strings)) for word in tree.keywords),
+        tuple(_value(node, strings, variables) for node in tree.args),
+        tuple((word.arg or "**", _value(word.value, strings, variables)) for word in tree.keywords),
     )
 
 
-def parse_value(text: str) -> Value:
-    return _value(*_tree(text, text))
+def parse_value(text: str, variables: Variables = NO_VARIABLES) -> Value:
+    return _value(*_tree(text, text), variables)
+
+
+def names_in(text: str) -> set[str]:
+    """The bare words among a spec's values."""
+    _, bracket, arguments = text.partition("(")
+    tree, _ = _tree("f(" + arguments if bracket else "f()", text)
+    words = (
+        ast.walk(part) for part in [*getattr(tree, "args", ()), *getattr(tree, "keywords", ())]
+    )
+    return {node.id for nodes in words for node in nodes if isinstance(node, ast.Name)}
 
 
 def _tree(text: str, original: str) -> tuple[ast.expr, dict[str, str]]:
@@ -69,6 +94,7 @@ def _tree(text: str, original: str) -> tuple[ast.expr, dict[str, str]]:
 
     code = " ".join(_QUOTED.sub(set_aside, text).lower().translate(_TYPOGRAPHY).split())
     code = _KEYWORD.sub(lambda match: normal_name(match[1]) + "=", code)
+    code = _PERCENT.sub(r"\1e-2", code)
     problem = f"Cannot read '{printable(original)}'."
     if re.search(r"(?<![\w.])\.?\d[\d.]*+(?!e[-+]?\d)[a-z]", code):
         raise InputError(f"{problem} Write a product with *, as in 0.1*t, and put text in quotes.")
@@ -82,7 +108,7 @@ def _tree(text: str, original: str) -> tuple[ast.expr, dict[str, str]]:
         raise InputError(f"{problem} Check its brackets, commas and quotes.") from error
 
 
-def _value(node: ast.expr, strings: dict[str, str], depth: int = 0) -> Value:
+def _value(node: ast.expr, strings: dict[str, str], variables: Variables, depth: int = 0) -> Value:
     if depth > DEEPEST_LIST:
         raise InputError(f"Lists may nest {DEEPEST_LIST} deep. Remove some brackets.")
     match node:
@@ -92,27 +118,52 @@ def _value(node: ast.expr, strings: dict[str, str], depth: int = 0) -> Value:
             return strings[key]
         case ast.Name(id=word) if word in _WORDS:
             return _WORDS[word]
-        case ast.Name(id=word) if word not in VARIABLES:
+        case ast.Name(id=word) if word not in VARIABLES and word not in variables.values:
             return word
         case ast.Tuple():
             raise InputError(
                 "Write a list in square brackets, and decimals with a point: [0.5, 1]."
             )
         case ast.List(items):
-            return tuple(_value(item, strings, depth + 1) for item in items)
+            return tuple(_value(item, strings, variables, depth + 1) for item in items)
         case ast.Dict(keys, items) if None not in keys:
             return Table(
                 tuple(
-                    (_value(key, strings, depth + 1), _value(item, strings, depth + 1))
+                    (
+                        _value(key, strings, variables, depth + 1),
+                        _value(item, strings, variables, depth + 1),
+                    )
                     for key, item in zip(filter(None, keys), items, strict=True)
                 )
             )
         case ast.Call(ast.Name(id="doubling"), bounds, []):
-            return _doubling([_value(bound, strings, depth + 1) for bound in bounds])
+            return _doubling([_value(bound, strings, variables, depth + 1) for bound in bounds])
+        case ast.Call(ast.Name(id="evenly"), bounds, []):
+            return _evenly([_value(bound, strings, variables, depth + 1) for bound in bounds])
         case ast.Call(ast.Name(id="each" | "beta" | "uniform" as name), items, []):
-            return _per_arm(name, [_value(item, strings, depth + 1) for item in items])
+            return _per_arm(name, [_value(item, strings, variables, depth + 1) for item in items])
         case _:
-            return _arithmetic(node)
+            return _linked(node, variables)
+
+
+def _linked(node: ast.expr, variables: Variables) -> float | Formula:
+    names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+    if not names & variables.values.keys():
+        return _arithmetic(node)
+    written = Formula(node, variables.values).text
+    filled = re.sub(
+        r"(?<![\w.])[a-z_]\w*",
+        lambda name: f"({variables.values[name[0]]!r})" if name[0] in variables.values else name[0],
+        written,
+    )
+    value = _arithmetic(ast.parse(filled, mode="eval").body)
+    if not variables.named:
+        return value if isinstance(value, Formula) else float(value)
+    return (
+        Formula(node, variables.values)
+        if isinstance(value, Formula)
+        else Arithmetic.of(value, written)
+    )
 
 
 def _arithmetic(node: ast.expr) -> float | Formula:
@@ -145,6 +196,17 @@ def _per_arm(name: str, values: list[Value]) -> Each | Drawn:
         "uniform": "a low and a high number, as in uniform(0, 1)",
     }
     raise InputError(f"{name} takes {takes[name]}.")
+
+
+def _evenly(bounds: list[Value]) -> Evenly:
+    match bounds:
+        case [float(low), float(high), float(count)] if count in range(2, LONGEST_LIST + 1):
+            digits = 12 - math.floor(math.log10(max(abs(low), abs(high)) or 1))
+            inner = (
+                round(v, digits) + 0.0 for v in np.linspace(low, high, int(count)).tolist()[1:-1]
+            )
+            return Evenly((low, *inner, high))
+    raise InputError("evenly takes two ends and a count from 2 up, as in evenly(0, 1, 11).")
 
 
 def _doubling(bounds: list[Value]) -> Doubling:

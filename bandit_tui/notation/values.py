@@ -23,6 +23,10 @@ class Doubling(tuple[float, ...]):
     """The list that `doubling(low, high)` stands for."""
 
 
+class Evenly(tuple[float, ...]):
+    """The list that `evenly(low, high, count)` stands for."""
+
+
 @dataclass(frozen=True)
 class Table:
     """`{key: value, ...}`"""
@@ -68,6 +72,8 @@ def write(value: Value) -> str:
             return f"each({', '.join(map(write, values))})"
         case Drawn(law, a, b):
             return f"{law}({write(a)}, {write(b)})"
+        case Evenly():
+            return f"evenly({write(value[0])}, {write(value[-1])}, {len(value)})"
         case Doubling():
             return f"doubling({fraction(value[0])}, {fraction(value[-1])})"
         case _:

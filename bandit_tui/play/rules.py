@@ -31,7 +31,7 @@ class Rules:
         if setup.steps > MOST_PULLS:
             raise InputError(f"A game may last {MOST_PULLS:,} pulls at most. Lower the steps.")
         self.plan = Plan(replace(setup, runs=1, score_from=1, charts=()), catalog)
-        if len(self.plan.problems) > 1:
+        if len(self.plan.problems) > 1 or setup.vary:
             raise InputError("A game needs one environment. Give each of its parameters one value.")
         if len(self.plan.entries) > MOST_OPPONENTS:
             raise InputError(f"A game may have {MOST_OPPONENTS} opponents at most. Remove some.")

@@ -81,7 +81,7 @@ class EnvironmentReferee(Environment):
         if features is None and not (self._facts and self._facts.features):
             return None
         length = self._facts.features if self._facts else np.shape(features)[:1] or (1,)
-        return self._numbers("features", features, (*np.ravel(length), self.runs), t)
+        return self._numbers("features", features, (*np.ravel(length).tolist(), self.runs), t)
 
     def values(self, t: int) -> Array:
         values = self.origin.call(self.inner.values, t)

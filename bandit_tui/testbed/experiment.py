@@ -1,21 +1,22 @@
 """An experiment as users write it: plain text and numbers."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from numbers import Real
 from typing import Any, Self
 
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.syntax import normal_name
+from bandit_tui.testbed.measures import MEASURED
 
 MOST_RUNS = 1_000_000
 MOST_STEPS = 100_000_000
 HIGHEST_SEED = 10**15
 
 CURVES = ("reward", "optimal_action", "regret", "running_reward")
-CHARTS = (*CURVES, "study", "problem")
+CHARTS = (*CURVES, *MEASURED, "spread", "study", "problem")
 MEASURES = ("mean_reward", "optimal_action", "total_regret")
 
 
@@ -48,6 +49,18 @@ class Experiment:
     """What to draw, if not what suits the experiment."""
     measure: str = MEASURES[0]
     """What a study plots."""
+    vary: tuple[str, ...] = ()
+    """Linked sweeps, such as `gap=[0.1, 0.5]`."""
+    other_environments: tuple[str, ...] = ()
+
+    @property
+    def environments(self) -> tuple[str, ...]:
+        return self.environment, *self.other_environments
+
+    def on(self, environments: Sequence[str]) -> Self:
+        return replace(
+            self, environment=environments[0], other_environments=tuple(environments[1:])
+        )
 
     def __post_init__(self) -> None:
         for name, parameter in SIZES.items():
@@ -73,6 +86,7 @@ class Experiment:
     def from_mapping(cls, mapping: Mapping[str, object]) -> Self:
         """From a file's keys and values, which may be of any type."""
         defaults = {field.name: field.default for field in fields(cls)}
+        del defaults["other_environments"]
         values: dict[str, Any] = {}
         for key, value in mapping.items():
             name = normal_name(key)
@@ -80,7 +94,11 @@ class Experiment:
                 raise unknown("key", key, defaults)
             if name in values:
                 raise InputError(f"{name} is given twice. Keep one.")
-            if isinstance(defaults[name], tuple):
+            if name == "vary" and isinstance(value, Mapping):
+                value = [f"{word}={_listed(numbers)}" for word, numbers in value.items()]
+            if isinstance(defaults[name], tuple) or (
+                name == "environment" and value and isinstance(value, list | tuple)
+            ):
                 items: list[Any] = list(value) if isinstance(value, list | tuple) else [value]
                 if not all(isinstance(item, str) for item in items):
                     raise InputError(
@@ -90,9 +108,20 @@ class Experiment:
             elif isinstance(defaults[name], str) and not isinstance(value, str):
                 raise InputError(f'{name} must be quoted text: {name} = "...".')
             values[name] = value
+        if isinstance(values.get("environment"), tuple):
+            environments = values.pop("environment")
+            return cls(**values).on(environments)
         return cls(**values)
 
     def to_mapping(self) -> dict[str, Any]:
         """Without the words and charts, unless they were set."""
-        unset = {"title": "", "note": "", "charts": (), "measure": MEASURES[0]}
-        return {key: value for key, value in asdict(self).items() if value != unset.get(key)}
+        unset = {"title": "", "note": "", "charts": (), "measure": MEASURES[0], "vary": ()}
+        mapping = {key: value for key, value in asdict(self).items() if value != unset.get(key)}
+        if mapping.pop("other_environments"):
+            mapping["environment"] = self.environments
+        return mapping
+
+
+def _listed(numbers: Any) -> str:
+    many = isinstance(numbers, Iterable) and not isinstance(numbers, str)
+    return f"[{', '.join(map(str, numbers))}]" if many else str(numbers)

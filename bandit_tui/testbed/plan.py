@@ -1,10 +1,10 @@
 """An experiment checked and expanded: every agent setting, on every problem."""
 
-import functools
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -14,23 +14,21 @@ from bandit_tui.core.draws import steps_per_chunk
 from bandit_tui.core.task import Task
 from bandit_tui.environments.base import Environment
 from bandit_tui.environments.catalog import build_environment, parse_environment
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, printable
 from bandit_tui.loop.player import check_agent, numbers_kept
-from bandit_tui.notation.spec import MOST_SETTINGS, Spec
-from bandit_tui.notation.values import write
+from bandit_tui.notation.spec import Spec
+from bandit_tui.notation.vary import as_written
 from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.measures import MEASURED
-from bandit_tui.testbed.result import Identity, Swept
+from bandit_tui.testbed.measures import MEASURED, PER_ARM
+from bandit_tui.testbed.result import Identity
+from bandit_tui.testbed.sweeps import Setting, expanded
 from bandit_tui.testbed.timeline import Timeline
 
 MOST_RESULT_GIGABYTES = 4
 MOST_SLICE_BYTES, MOST_RUN_BYTES = 400e6, 2e9
 LONG_BLOCK = 2e8
 """Runs × steps × arms from which a problem has two blocks at least, for two cores."""
-
-Setting: TypeAlias = tuple[int, Spec[Agent], tuple[Swept, ...]]
-"""An agent's place in the experiment, one setting of it, and what is swept in that."""
 
 
 def evenly(whole: range, most: int) -> list[range]:
@@ -56,7 +54,7 @@ class Problem:
     measured: tuple[str, ...]
     """The optional curves that are recorded."""
 
-    @functools.cached_property
+    @cached_property
     def blocks(self) -> list[range]:
         # Wide enough to hide NumPy's cost a call, and small enough to stay in the cache.
         task = self.task
@@ -95,7 +93,7 @@ class Entry:
     key: Hashable
     """Equal for entries that must give the same numbers, in this experiment or another."""
 
-    @functools.cached_property
+    @cached_property
     def bytes_per_run(self) -> int:
         return 8 * (numbers_kept(self.agent, self.problem.task) + self.problem.chunk)
 
@@ -112,45 +110,62 @@ class Plan:
         if not experiment.agents:
             raise InputError("There are no agents to run. Name one, such as ucb(c=2).")
         self.catalog = catalog = catalog or Catalog()
-        self.timeline = Timeline(experiment.steps)
-        self.environment = parse_environment(experiment.environment, catalog.environments)
-        self.families = [parse_agent(text, catalog) for text in experiment.agents]
+        self.timeline, self.variables = Timeline(experiment.steps), as_written(experiment.vary)
+        listed = [
+            parse_environment(text, catalog.environments, self.variables)
+            for text in experiment.environments
+        ]
+        self.environment = listed[0]
+        self.families = [parse_agent(text, catalog, self.variables) for text in experiment.agents]
         self.experiment = replace(
-            experiment, environment=str(self.environment), agents=tuple(map(str, self.families))
+            experiment.on(list(dict.fromkeys(map(str, listed)))),
+            agents=tuple(map(str, self.families)),
         )
-        worlds = list(_expand(self.environment, of_environment=True))
-        agents: list[Setting] = []
-        for number, family in enumerate(self.families):
-            agents += [(number, *setting) for setting in _expand(family, of_environment=False)]
-            self._check_size(len(agents) * len(worlds))
-
         self.problems: list[Problem] = []
         self.entries: list[Entry] = []
-        for world, swept in worlds:
-            self._add(world, swept, agents)
+        for world, agents in expanded(self.experiment, catalog):
+            self._add(world, agents)
+        self._check_size()
 
-    def _add(
-        self, world: Spec[Environment], swept: tuple[Swept, ...], agents: list[Setting]
-    ) -> None:
-        experiment, environment = self.experiment, build_environment(world)
+    def _add(self, world: Setting[Environment], agents: list[Setting[Agent]]) -> None:
+        experiment, environment = self.experiment, build_environment(world.spec)
         task = environment.task(experiment.steps)
-        for name, value in world.given:
-            world.kind.parameters[name].check_run(value, task.steps, task.arms)
+        for name, value in world.spec.given:
+            world.spec.kind.parameters[name].check_run(value, task.steps, task.arms)
         measured = tuple(name for name in MEASURED if name in experiment.charts)
         scoring = experiment.seed, experiment.score_from, measured
-        problem = Problem(world, environment, task, experiment.runs, self.timeline, *scoring)
+        problem = Problem(world.spec, environment, task, experiment.runs, self.timeline, *scoring)
         self.problems.append(problem)
-        facts = problem.lai_robbins(), environment.provenance(), environment.fingerprint()
-        sizes = experiment.runs, experiment.steps, *scoring
-        text, shared = str(world), (_meaning(world), environment.fingerprint(), sizes)
-        families = [family.without(*family.swept()).label for family in self.families]
-        for family, agent, own in agents:
+        shared = (
+            _meaning(world.spec),
+            environment.fingerprint(),
+            experiment.runs,
+            task.steps,
+            scoring,
+        )
+        remarks = *environment.remarks(task.steps), *world.hints(task.arms)
+        labels = [family.without(*family.swept()).label for family in self.families]
+        of_problem = partial(
+            Identity,
+            environment=str(world.spec),
+            lai_robbins=problem.lai_robbins(),
+            data=environment.provenance(),
+            data_digest=environment.fingerprint(),
+            arm_names=_charted_names(environment) if set(measured) & set(PER_ARM) else (),
+        )
+        for setting in agents:
+            agent = setting.spec
             check_agent(agent, task)
-            names = str(agent), text, agent.label, family, families[family], swept + own
-            told = agent.kind.assumes(agent.values, task), tuple(environment.remarks(task.steps))
-            entry = Entry(
-                agent, problem, Identity(*names, *facts, *told), (_meaning(agent), shared)
+            identity = of_problem(
+                agent=str(agent),
+                label=agent.label,
+                family=setting.place,
+                family_label=labels[setting.place],
+                swept=world.swept + setting.swept,
+                assumes=agent.kind.assumes(agent.values, task),
+                remarks=(*remarks, *setting.hints(task.arms)),
             )
+            entry = Entry(agent, problem, identity, (_meaning(agent), shared))
             if entry.bytes_per_run > MOST_RUN_BYTES:
                 raise InputError(
                     f"{agent.label} would need over {MOST_RUN_BYTES / 1e9:g} GB for a single run. "
@@ -158,16 +173,18 @@ class Plan:
                 )
             self.entries.append(entry)
 
-    def _check_size(self, settings: int) -> None:
-        if settings > MOST_SETTINGS:
-            raise InputError(
-                f"That is over the limit of {MOST_SETTINGS:,} settings. Shorten a list."
+    def _check_size(self) -> None:
+        numbers = 0
+        for entry in self.entries:
+            problem = entry.problem
+            curves = 5 + sum(
+                problem.task.arms if name in PER_ARM else 1 for name in problem.measured
             )
-        gigabytes = settings * (4 * self.experiment.runs + 20 * len(self.timeline.ends)) * 8e-9
-        if gigabytes > MOST_RESULT_GIGABYTES:
+            numbers += 4 * problem.runs + 4 * curves * len(self.timeline.ends)
+        if numbers * 8e-9 > MOST_RESULT_GIGABYTES:
             raise InputError(
-                f"The results would take over {MOST_RESULT_GIGABYTES} GB. Use fewer settings or "
-                "runs."
+                f"The results would take over {MOST_RESULT_GIGABYTES} GB. Use fewer settings, "
+                "runs, or charts of each arm."
             )
 
 
@@ -175,20 +192,9 @@ def _meaning(spec: Spec[Any]) -> tuple[object, ...]:
     return spec.kind, tuple(spec.values.values())
 
 
-def _expand(spec: Spec[Any], of_environment: bool) -> Iterator[tuple[Spec[Any], tuple[Swept, ...]]]:
-    """Each setting, with the values that tell it from the others."""
-    settings, names = spec.settings(), spec.swept()
-    swept: list[list[Swept]] = [[] for _ in settings]
-    for name in names:
-        symbol = spec.kind.parameters[name].symbol or name
-        values = [setting.values[name] for setting in settings]
-        columns: dict[str, list[Any]] = {"": values}
-        if isinstance(values[0], tuple):  # Of a list of true values, only some arms sweep.
-            table = np.array(values)
-            places = np.argwhere(table.min(0) != table.max(0))
-            columns = {str((at + 1).tolist()): table[:, *at].tolist() for at in places}
-        for place, column in columns.items():
-            for found, value in zip(swept, column, strict=True):
-                plain = float(value) if isinstance(value, float) else write(value)
-                found.append(Swept(name + place, symbol + place, plain, of_environment))
-    return zip(settings, map(tuple, swept), strict=True)
+def _charted_names(environment: Environment) -> tuple[str, ...]:
+    if environment.ranked:
+        return "best arm", *(f"rank {rank}" for rank in range(2, environment.arms + 1))
+    return tuple(
+        f"arm {name}" if name.isdigit() else printable(name) for name in environment.arm_names()
+    )

@@ -10,9 +10,15 @@ import numpy as np
 
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import listed
+from bandit_tui.errors import printable
 from bandit_tui.notation.values import pretty
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import MEASURES, Experiment
 from bandit_tui.testbed.verdicts import Verdict, judge
+
+LISTED = "environment"
+"""The name under which several environments count as a sweep."""
+SURE = 0.95
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,8 @@ class Swept:
     of_environment: bool
 
     def __str__(self) -> str:
+        if self.name == LISTED:
+            return printable(str(self.value))
         return f"{self.symbol}={self.value if isinstance(self.value, str) else pretty(self.value)}"
 
 
@@ -47,6 +55,8 @@ class Identity:
     """What the agent takes for granted here, such as its prior."""
     remarks: tuple[str, ...] = ()
     """What users should know of its set-up."""
+    arm_names: tuple[str, ...] = ()
+    """For the curves that have a row an arm."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +122,13 @@ class AgentResult:
         return self.outcome.curves
 
     @property
+    def sure_from(self) -> int | None:
+        """The step from which 95% of runs estimate the best arm rightly, to the end."""
+        doubted = np.flatnonzero(self.curves["estimated_best"] < SURE)
+        later = self.curves["step"][doubted[-1] + 1 if len(doubted) else 0 :]
+        return int(later[0]) if len(later) else None
+
+    @property
     def per_run(self) -> dict[str, Array]:
         totals = self.outcome.totals
         return {} if totals is None else dict(zip(MEASURES, totals, strict=True))
@@ -130,6 +147,8 @@ class Result:
     experiment: Experiment
     results: list[AgentResult]
     failures: list[Failure]
+    catalog: Catalog | None = None
+    """What it was run with. A chart of a plug-in's problem needs it."""
 
     @classmethod
     def of(
@@ -157,6 +176,25 @@ class Result:
     @property
     def remarks(self) -> list[str]:
         return remarks([entry.identity for entry in self.results])
+
+    def sections(self) -> list[Self]:
+        """One for each environment that the experiment lists, as if it had been run alone."""
+        if not self.experiment.other_environments:
+            return [self]
+        sections = []
+        for text in self.experiment.environments:
+            results = [
+                replace(entry, identity=replace(entry.identity, swept=entry.identity.swept[1:]))
+                for entry in self.results
+                if entry.identity.swept[0].value == text
+            ]
+            failures = [f for f in self.failures if f.identity.swept[0].value == text]
+            sections.append(
+                replace(
+                    self, experiment=self.experiment.on([text]), results=results, failures=failures
+                )
+            )
+        return sections
 
     def until(self, step: int) -> Self:
         """As it stood after this step."""

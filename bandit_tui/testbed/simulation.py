@@ -78,7 +78,9 @@ class Simulation:
                 outcomes.append((entry.identity, self._tallies[place].outcome()))
                 if self._tallies[place].complete:
                     self.outcomes[entry.key] = outcomes[-1][1]
-        return Result.of(self.plan.experiment, outcomes, failures)
+        return replace(
+            Result.of(self.plan.experiment, outcomes, failures), catalog=self.plan.catalog
+        )
 
     def state(self) -> dict[str, Any]:
         """What a later simulation of the same plan needs to carry on. It tries failures again."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_tui.notation.values import fraction
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment
-from bandit_tui.testbed.result import AgentResult, Identity, Result, Swept
+from bandit_tui.testbed.result import LISTED, AgentResult, Identity, Result, Swept
 
 NEAR_BEST = 0.95
 """A setting is near the best if it keeps this share of the best's gain over random play."""
@@ -22,12 +22,12 @@ def suits_study(experiment: Experiment, identities: Sequence[Identity]) -> bool:
     tried: dict[tuple[int, str], set[float | str]] = {}
     for identity in identities:
         for swept in identity.swept:
-            if swept.of_environment:
+            if swept.of_environment and swept.name != LISTED:
                 return True
             if isinstance(swept.value, float):  # A formula has no place on an axis.
                 tried.setdefault((identity.family, swept.name), set()).add(swept.value)
     longest = max(map(len, tried.values()), default=0)
-    return longest > (1 if len(identities) > MOST_AS_CURVES else 3)
+    return longest > (1 if len(identities) > MOST_AS_CURVES * len(experiment.environments) else 3)
 
 
 @dataclass(frozen=True)
@@ -112,6 +112,8 @@ def best_of_each(result: Result, measure: str, environment: str) -> Experiment:
     return replace(
         result.experiment,
         environment=environment,
+        other_environments=(),
+        vary=(),
         agents=tuple(max(results, key=merit).agent for results in families.values()),
         seed=(result.experiment.seed + 1) % HIGHEST_SEED,
         title="The best of each family",

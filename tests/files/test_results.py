@@ -126,7 +126,7 @@ def test_figures_are_saved(result, suffix, start):
 def test_a_figure_has_labelled_axes_bands_and_the_best_possible_line(result):
     reward, study, problem = result.figure("reward", "study", "problem").axes
     assert (reward.get_xlabel(), reward.get_ylabel()) == ("Step", "Average reward")
-    assert len(reward.collections) == 3
+    assert len(reward.collections) == 4
     assert reward.get_legend().get_texts()[-1].get_text() == "best possible 0.60"
     assert reward.lines[0].get_ydata().tolist() == result[0].curves["reward"].tolist()
     assert (study.get_xlabel(), study.get_xscale()) == ("c", "log")

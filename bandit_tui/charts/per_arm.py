@@ -1,0 +1,33 @@
+"""What one agent pulls and believes, with a curve for each arm."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bandit_tui.charts.chart import Axis, Chart, Series, covering
+from bandit_tui.charts.curves import TITLES, evenly_windowed
+from bandit_tui.testbed.result import AgentResult, Result
+from bandit_tui.testbed.verdicts import margin_of_error
+
+MOST_ARMS = 10
+
+
+def per_arm_chart(result: Result, curve: str, entry: AgentResult) -> Chart:
+    """Of many arms, those that end highest."""
+    steps, names = entry.curves["step"], entry.identity.arm_names
+    series = []
+    if len(steps):
+        rows, errors = entry.curves[curve], entry.curves[f"{curve}_se"]
+        reach = margin_of_error(result.experiment.runs)
+        arms = np.sort(np.argsort(-rows[:, -1], kind="stable")[:MOST_ARMS])
+        series = [
+            evenly_windowed(Series(names[arm], steps, rows[arm], colour, reach * errors[arm]))
+            for colour, arm in enumerate(arms)
+        ]
+    y = covering(TITLES[curve], [line.y for line in series])
+    if curve == "arms":
+        y = replace(y, low=0, percent=True)
+    some = f", top {MOST_ARMS} of {len(names):,}" if len(names) > MOST_ARMS else ""
+    x = Axis("step", 1, result.experiment.steps, whole=True)
+    title = f"{entry.label}: {TITLES[curve].lower()}{some}"
+    return Chart(title, x, y, tuple(series), named=True, heading=entry.label + some)

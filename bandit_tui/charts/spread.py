@@ -1,0 +1,30 @@
+"""How total regret is spread over the runs: an average can hide the few that go badly wrong."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bandit_tui.charts.chart import Axis, Chart, Series, covering
+from bandit_tui.charts.curves import TITLES
+from bandit_tui.testbed.result import AgentResult
+
+POINTS = 400
+
+
+def spread_chart(shown: Sequence[tuple[int, AgentResult]]) -> Chart:
+    """The distribution function of each. It needs no bins, so a lone bad run still shows."""
+    regrets = [
+        (c, entry, np.sort(entry.per_run["total_regret"])) for c, entry in shown if entry.per_run
+    ]
+    x = covering("total regret", [np.zeros(1), *(runs for _, _, runs in regrets)])
+    grid = np.linspace(x.low, x.high, POINTS)
+    series = tuple(
+        Series(entry.label, grid, np.searchsorted(runs, grid, side="right") / len(runs), colour)
+        for colour, entry, runs in regrets
+    )
+    return Chart(
+        f"{TITLES['spread']}: runs with at most this much",
+        x,
+        Axis("share of runs", 0, 1, percent=True),
+        series,
+    )
