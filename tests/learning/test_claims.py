@@ -12,7 +12,7 @@ from pytest import approx
 from bandit_tui.files.experiments import presets
 from bandit_tui.learn.lessons import lessons
 from bandit_tui.testbed.verdicts import difference
-from tests.support import after, column, mean, one, run
+from tests.support import ROOT, after, column, mean, one, run
 
 
 def says(lesson, words):
@@ -48,8 +48,8 @@ def peaks(results):
 
 
 def test_every_preset_is_checked_here():
-    source = "".join(Path(__file__).read_text().split())
-    assert all(f'preset("{name}",' in source for name in presets())
+    source = Path(__file__).read_text() + (ROOT / "tests/engine/test_presets.py").read_text()
+    assert all(f'preset("{name}",' in "".join(source.split()) for name in presets())
 
 
 def test_figure_2_2():
