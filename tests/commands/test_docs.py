@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from bandit_tui import load
 from bandit_tui.agents.catalog import AGENTS
 from bandit_tui.cli.commands import commands
 from bandit_tui.environments.catalog import ENVIRONMENTS
@@ -52,14 +53,23 @@ def test_the_reviews_in_the_page_on_play():
     assert printed.count("Accuracy 67%") == 2
 
 
-def test_the_three_course_tasks():
-    first, second, _ = follow(ROOT / "docs/course-tasks.md")
+def test_the_course_tasks():
+    first, second, _, _, _, _, seventh, _ = follow(ROOT / "docs/course-tasks.md")
     assert first.count("ε-greedy Q₁=") >= 4 and "best possible" in first
     assert "Total regret" in second and "α=1/n" in second
     assert all(Path(f"task{task}.pdf").read_bytes().startswith(b"%PDF") for task in (1, 2))
     regret = pd.read_csv("task3.csv").groupby("agent")["regret"].last()
     assert set(regret.index) == {"ucb(c=sqrt(2))", "kl_ucb", "thompson", "mine"}
     assert regret["thompson"] < regret["kl_ucb"] < regret["ucb(c=sqrt(2))"]
+    assert load("task4.json")[0].curves["arms"][:, -1] == pytest.approx(
+        [0.98, 0.015, 0.004], abs=0.012
+    )
+    assert pd.read_csv("task5.csv").set_index("gap")["total_regret"].idxmax() == 0.2
+    best = load("task6.json")[0].curves["best_reward"]
+    assert best[[499, 500]] == pytest.approx([10 / 11, -1 / 11], abs=0.01)
+    assert "knows best" in seventh and "95% from" in seventh
+    lost = load("task8.json")[0].summary["total_regret"]
+    assert lost.mean == pytest.approx(120, abs=3.5 * lost.se)
 
 
 def test_no_other_page_has_commands_that_go_unrun():
