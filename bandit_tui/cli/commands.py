@@ -10,6 +10,8 @@ from typing import Any
 
 import click
 
+from bandit_tui.cli.launching import launch as _launch
+from bandit_tui.cli.learning import LEARNING
 from bandit_tui.cli.options import (
     FILE,
     drawing_options,
@@ -28,7 +30,7 @@ from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed.executor import APP_CORES, LocalExecutor
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.version import __version__
-from bandit_tui.workers.pool import end_workers, silence_workers
+from bandit_tui.workers.pool import end_workers
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -65,19 +67,6 @@ def _plan(name: str | None, plugins: tuple[Path, ...], options: dict[str, Any]) 
         own = [agent for agent, kind in catalog.items() if not kind.built_in]
         experiment = overridden(experiment, {"agents": (*own, *experiment.agents) if own else ()})
     return Plan(experiment, catalog)
-
-
-def _launch(glyphs: str | None, theme: str | None, **opening: Any) -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError(
-            "The app needs a terminal (over SSH, add -t). Without one, use `bandit-tui run`."
-        )
-    from bandit_tui.ui.launch import launch
-    from bandit_tui.ui.opening import Opening
-
-    if opening.get("plugins"):
-        silence_workers()
-    sys.exit(launch(Opening(**opening), glyphs, theme))
 
 
 @commands.command("open")
@@ -175,11 +164,8 @@ def review(
     print_review(finished_game(code, pulls, options, catalog_with(plugins)), as_json, glyphs)
 
 
-@commands.command()
-@look_options
-def quiz(glyphs: str | None, theme: str | None) -> None:
-    """Take the quiz."""
-    _launch(glyphs, theme, page="quiz")
+for command in LEARNING:
+    commands.add_command(command)
 
 
 @commands.command()
@@ -229,12 +215,12 @@ def list_all(plugins: tuple[Path, ...]) -> None:
 @click.argument("path", metavar="NAME.py", type=FILE)
 @click.option("--plain", is_flag=True, help="An agent for one run, in ordinary Python.")
 @click.option("--environment", is_flag=True, help="An environment, in ordinary Python.")
-def new(path: Path, plain: bool, environment: bool) -> None:
-    """Write a working agent or environment to start from."""
-    from bandit_tui.cli.template import write_agent
+@click.option("--exercise", metavar="NAME", help="An algorithm with its rule left to you, as ucb.")
+def new(path: Path, plain: bool, environment: bool, exercise: str | None) -> None:
+    """Write a working agent or environment to start from, or an exercise."""
+    from bandit_tui.cli.template import write_start
 
-    command = write_agent(path, "environment" if environment else "plain" if plain else "agent")
-    click.echo(f"Written. Watch it, and save the file to rerun it:\n  {command}")
+    click.echo(write_start(path, plain, environment, exercise))
 
 
 def main() -> None:

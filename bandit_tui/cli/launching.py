@@ -1,0 +1,19 @@
+"""Opens the app, for any command that does."""
+
+import sys
+from typing import Any
+
+from bandit_tui.errors import InputError
+from bandit_tui.workers.pool import silence_workers
+
+
+def launch(glyphs: str | None, theme: str | None, **opening: Any) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(
+            "The app needs a terminal (over SSH, add -t). Without one, use `bandit-tui run`."
+        )
+    from bandit_tui.ui.launch import launch
+    from bandit_tui.ui.opening import Opening
+
+    silence_workers()
+    sys.exit(launch(Opening(**opening), glyphs, theme))

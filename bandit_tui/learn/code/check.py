@@ -1,0 +1,188 @@
+"""Marks an exercise. A student's file runs only in a worker, so it may hang or exit."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from bandit_tui.agents.catalog import AGENTS
+from bandit_tui.errors import InputError, PluginError, printable
+from bandit_tui.learn.code.case import USUAL
+from bandit_tui.learn.code.examiner import Examiner
+from bandit_tui.learn.code.exercises import EXERCISES, Exercise, exercise_named
+from bandit_tui.learn.code.student import Student
+from bandit_tui.plugins.apart import apart
+from bandit_tui.plugins.hidden import GENERATORS
+from bandit_tui.plugins.loading import Catalog, catalog_with
+from bandit_tui.plugins.origin import Origin, globals_restored, origins
+from bandit_tui.plugins.outside import outside
+from bandit_tui.plugins.plain import PlainAgent
+from bandit_tui.plugins.source import Source
+from bandit_tui.testbed.executor import LocalExecutor
+from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.plan import Plan
+from bandit_tui.testbed.result import Result
+from bandit_tui.testbed.simulation import Simulation
+
+RACE_RUNS, RACE_STEPS = 101, 100
+"""Over 100 runs, judging a result has no need to import SciPy."""
+UNTRIED = "N is still 0: an untried arm goes first, and a pull is counted before you divide"
+OVERFLOW = "soft-max overflows: subtract the highest preference from them all first"
+
+
+@dataclass(frozen=True)
+class Mark:
+    exercise: str
+    """Empty if the file could not be loaded."""
+    difference: str = ""
+    """The first thing that is wrong. Empty if all is right."""
+    mistake: str = ""
+    """The classic mistake that would explain it."""
+    cases: int = 0
+    """The histories after which it chose as it should."""
+    race: Result | None = None
+    """Its result, and then the built-in agent's."""
+
+    @property
+    def right(self) -> bool:
+        return not self.difference
+
+    @property
+    def sentences(self) -> list[str]:
+        if self.right:
+            return [f"It follows the rule on all {self.cases} histories."]
+        return [
+            self.difference,
+            *[f"That is what happens when {self.mistake}."] * bool(self.mistake),
+        ]
+
+
+def check_file(path: Path, seed: int = 0) -> list[Mark]:
+    """A mark for each exercise in it. Raises `InputError` if it cannot be read or has none."""
+    try:
+        source = Source.read(path)
+        found = apart(frozenset([source]), _exercises_in, source)
+    except PluginError as error:
+        return [Mark("", str(error))]
+    if not found:
+        raise InputError(
+            f"{printable(path.name)} has no PlainAgent with an `exercise`. Start one with "
+            "`bandit-tui new mine.py --exercise ucb`."
+        )
+    return [_check(Origin(source, name), exercise_named(found[name]), True, seed) for name in found]
+
+
+def check_agent(kind: type, race: bool = False, seed: int = 0) -> Mark:
+    """For an agent in a catalog. Whatever is wrong with it, this returns a mark."""
+    (origin,), name = origins([kind]), getattr(kind, "exercise", "")
+    try:
+        exercise = exercise_named(name)
+    except InputError as error:
+        return Mark(printable(name), str(error))
+    with globals_restored([kind]):
+        return _check(origin, exercise, race, seed)
+
+
+def _check(origin: Origin, exercise: str, race: bool, seed: int) -> Mark:
+    owner = frozenset([origin.source] if origin.source else [])
+    try:
+        return apart(owner, _examine, origin, exercise, race, seed)
+    except PluginError as error:
+        return Mark(exercise, str(error))
+
+
+def _exercises_in(source: Source) -> dict[str, str]:
+    module = Origin(source, "").call(source.load)
+    return {
+        name: str(exercise)
+        for name, kind in vars(module).items()
+        if isinstance(kind, type) and kind.__module__ == module.__name__
+        if (exercise := getattr(kind, "exercise", ""))
+    }
+
+
+def _examine(origin: Origin, name: str, race: bool, seed: int) -> Mark:
+    kind = origin.load()
+    if not issubclass(kind, PlainAgent):
+        return Mark(name, f"An exercise is a PlainAgent: write class {kind.__name__}(PlainAgent).")
+    # Under a name of ours, since its own may be that of the built-in agent.
+    catalog = catalog_with([type(kind.__name__, (kind,), {"name": "yours"})])
+    claimed = [form for form in EXERCISES[name] if kind.parameters.keys() & set(form.marks)]
+    with _hushed():
+        marks = [(_mark(origin, name, form, seed), form) for form in claimed or EXERCISES[name]]
+        # It must be right in each form whose parameters it declares, or else in any one.
+        mark, form = (min if claimed else max)(marks, key=lambda m: (m[0].right, m[0].cases))
+        return _raced(mark, form, catalog, seed) if race and mark.right else mark
+
+
+def _mark(origin: Origin, name: str, form: Exercise, seed: int) -> Mark:
+    student = Student(origin, seed)
+    for needed, value in form.needs.items():
+        if needed not in student.kind.parameters:
+            return Mark(name, f"Declare the parameter in the class: {needed} = Number({value}).")
+    examiner, before = Examiner(student, form), _outside(student.kind)
+    try:
+        difference, mistake = examiner.fault() or ("", "")
+    except PluginError as error:
+        difference, mistake = _raised(error, student, name)
+    leaked = [key for key, value in _outside(student.kind).items() if before.get(key) != value]
+    if difference and leaked and not mistake:
+        mistake = f"{printable(min(leaked))} is kept from run to run: create it in start, on self"
+    return Mark(name, difference, mistake, examiner.passed)
+
+
+def _outside(kind: type) -> dict[str, bytes | int]:
+    return {v.name: v.pickled() for v in outside(kind) if not isinstance(v.value, GENERATORS)}
+
+
+def _raised(error: PluginError, student: Student, name: str) -> tuple[str, str]:
+    cause, said = error.__cause__, str(error).rstrip(".")
+    if isinstance(cause, NotImplementedError) or not student.doing:
+        return f"{said.replace('NotImplementedError: ', '')}.", ""
+    case, fed = student.doing
+    story = f"{replace(case, pulls=case.pulls[:fed]).told()}: {said}."
+    if name == "gradient":
+        return story, OVERFLOW if any(abs(paid) > 1000 for _, paid in case.pulls[:fed]) else ""
+    divided = isinstance(cause, ZeroDivisionError) or (name == "ucb" and "NaN" in said)
+    return story, UNTRIED if divided else ""
+
+
+def _raced(mark: Mark, form: Exercise, catalog: Catalog, seed: int) -> Mark:
+    declared = catalog["yours"].parameters
+    explores = {"epsilon": 0.1 if "epsilon" in declared else 0}
+    settings = {key: USUAL[key] for key in declared if key in USUAL} | explores | dict(form.needs)
+    shown = [*form.needs, *({"epsilon"} & AGENTS[form.rival].parameters.keys() - form.needs.keys())]
+    agents = (
+        _spec("yours", {key: value for key, value in settings.items() if key in declared}),
+        _spec(form.rival, {key: settings[key] for key in shown}),
+    )
+    experiment = Experiment(form.environment, agents, RACE_RUNS, RACE_STEPS, seed)
+    try:
+        found = Simulation(Plan(experiment, catalog), LocalExecutor(1)).finish()
+    except InputError as error:
+        return replace(mark, difference=f"In the race: {error}")
+    if found.failures:
+        return replace(mark, difference=f"In the race: {found.failures[0].error}")
+    named = zip(found.results, ("yours", "built-in"), strict=True)
+    results = [replace(r, identity=replace(r.identity, label=label)) for r, label in named]
+    return replace(mark, race=replace(found, results=results))
+
+
+def _spec(name: str, settings: dict[str, float]) -> str:
+    return f"{name}({', '.join(f'{key}={value}' for key, value in settings.items())})"
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """A print in `choose` would come tens of thousands of times, and bury the answer."""
+    with (
+        Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+        redirect_stdout(nowhere),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        yield

@@ -1,0 +1,38 @@
+"""A mark, as it is printed."""
+
+from rich.text import Text
+
+from bandit_tui.charts.layout import meter, wrapped
+from bandit_tui.charts.look import Look
+from bandit_tui.core.wording import fixed
+from bandit_tui.learn.code.check import Mark
+from bandit_tui.testbed.result import Result
+
+BAR = 30
+BEYOND_LUCK = 4.5
+"""Standard errors."""
+
+
+def mark_lines(mark: Mark, width: int, look: Look) -> list[Text]:
+    """Its sentences are not wrapped, so that each stays whole for a program that reads them."""
+    verdict, role = ("is right", "good") if mark.right else ("is not right yet", "bad")
+    heading = f"{'✓' if mark.right else '✗'} {mark.exercise or 'The file'} {verdict}."
+    lines = [Text(heading, look.ink(role)), *(Text(look.words(s)) for s in mark.sentences)]
+    if not (race := mark.race):
+        return lines
+    sizes = f"{race.experiment.runs} runs of {race.experiment.steps} steps"
+    lines += [Text(), Text(f"The race, on {sizes}: total regret", "bold")]
+    regrets = [result.summary["total_regret"].mean for result in race.results]
+    for colour, (result, regret) in enumerate(zip(race.results, regrets, strict=True)):
+        bar = meter(regret / max(regrets), min(BAR, width - 20), look.curve(colour), look)
+        lines.append(Text.assemble(f"  {result.label:<9}", bar, f" {fixed(regret, 1)}"))
+    return [*lines, *wrapped(race_words(race), width)]
+
+
+def race_words(race: Result) -> str:
+    yours, theirs = (result.per_run["total_regret"] for result in race.results)
+    gaps = yours - theirs
+    if abs(gaps.mean()) <= BEYOND_LUCK * gaps.std() / len(gaps) ** 0.5:
+        return "A dead heat: any gap is luck."
+    side = "behind" if gaps.mean() > 0 else "ahead"
+    return f"Yours is {side} by more than luck, so it does something that the rule does not."
