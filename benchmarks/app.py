@@ -64,6 +64,13 @@ def comparing():
     with Terminal("--steps", "200000", size=SIZE) as terminal:
         terminal.expect("left")
         report("a key, while both cores simulate", selecting(terminal, 60))
+    swept = "epsilon_greedy(epsilon=1/sqrt(t), initial=[0, 1, 2, 3, 4])"
+    with Terminal("-a", swept, "--steps", "1e8", "--runs", "2", size=SIZE) as terminal:
+        terminal.expect("Testbed", 120)
+        terminal.send("\t\t" + DOWN * 3)
+        terminal.expect("◂ 0 ▸")
+        seeds = [latency(terminal, RIGHT, f"◂ {seed} ▸") for seed in range(1, 21)]
+        report("an edit, while a plan of 10⁸ steps is checked", seeds)
 
 
 def playing():
