@@ -11,7 +11,7 @@ from rich.style import Style
 from bandit_tui.charts.grid import Grid
 from bandit_tui.core.arrays import Array
 
-MOST_NAMED = 6
+MOST_NAMED, FEWEST_ROWS = 6, 6
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def name_reference(grid: Grid, line: Line) -> None:
 
 def name_curves(grid: Grid, lines: Sequence[Line]) -> None:
     """Near their ends, from the top, each on the side that is further from the other curves."""
-    if len(lines) > MOST_NAMED:
+    if len(lines) > MOST_NAMED or grid.height < FEWEST_ROWS:
         return
     ordered = sorted(lines, key=lambda line: -line.y[-1])
     ends = [np.inf, *(line.y[-1] for line in ordered), -np.inf]
@@ -69,9 +69,10 @@ def _beside(grid: Grid, line: Line, name: str, sides: tuple[int, int]) -> None:
         rows = line.rows(grid, range(start, end))
         for side in sides:
             row = int(rows.min() if side < 0 else rows.max()) + side
-            touches = np.count_nonzero(rows == row - side) >= min(3, len(name))
-            if touches and grid.is_blank(
-                row, start - 1, min(len(name) + 2, grid.width - start + 1)
-            ):
+            clear = grid.is_blank(row, start - 1, min(len(name) + 2, grid.width - start + 1))
+            # Next to its own curve, and not so near another name that the two read as one.
+            beside = grid.styles[row - side][start:end] if clear else []
+            near = grid.chars[row][max(0, start - 3) : end + 3] if clear else []
+            if line.style in beside and not any(char.isalnum() for char in near):
                 grid.write(row, start, name, line.style)
                 return

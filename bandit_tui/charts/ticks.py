@@ -46,7 +46,9 @@ def rows_for(axis: Axis, height: int) -> RowScale:
     """
     span = axis.high - axis.low
     layouts = []
-    for rows_per_tick in range(min(1 + (height > 5), height), min(max(height, 2), 7)):
+    for rows_per_tick in range(
+        min(1 + (height > 5), height), min(max(height, 2), max(7, height // 3))
+    ):
         for step in round_steps(span * rows_per_tick / (height + 1)):
             row = step / rows_per_tick
             first, last = math.floor(axis.low / row + 0.45), math.ceil(axis.high / row - 0.45)

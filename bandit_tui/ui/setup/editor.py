@@ -177,6 +177,7 @@ class Editor(InApp, Horizontal):
     def on_form_moved(self) -> None:
         forms = self.parameters, self.testbed
         self.set_class(any(form.has_focus_within or form.error for form in forms), "unfolded")
+        self.set_class(any(form.editing or form.error for form in forms), "typing")
         self.post_message(self.Looked())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

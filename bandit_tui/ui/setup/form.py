@@ -97,9 +97,9 @@ class Form(InApp, Vertical):
         symbol = field.symbol.ljust(2), accent
         name = Text.assemble(" ", symbol, " ", field.name * (field.name != field.symbol))
         value = Text(field.value, "" if field.is_default else "bold")
-        if value.cell_len > width - name.cell_len - 5 and field.symbol:
-            name = name[:3]  # The symbol says as much, and leaves room for the value.
-        value = fit(value, min(value.cell_len, max(width - name.cell_len - 5, 3)))
+        if value.cell_len > width - name.cell_len - 5:  # A symbol says as much as its name.
+            name = name[:3] if field.symbol else Text(f" {field.name}")
+        value = fit(value, min(value.cell_len, max(width - min(name.cell_len, 7) - 4, 3)))
         left, right = ("◂ ", " ▸") if marked else ("  ", "  ")
         value = Text.assemble((left, accent), value, (right, accent))
         return fit(name, width - value.cell_len) + value
@@ -152,6 +152,7 @@ class Form(InApp, Vertical):
         if self.field:
             self.editing = True
             self._input.begin(typed or self.field.text, select=not typed)
+            self.post_message(self.Moved())
             self._complain("")
 
     def action_cancel(self) -> None:
