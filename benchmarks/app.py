@@ -55,7 +55,7 @@ def comparing():
         edits = []
         for epsilon in (0.2, 0.3, 0.5, 0.7, 1):
             began = terminal.send(RIGHT)
-            terminal.expect(lambda text, label=f"ε={epsilon} ": text.count(label) == 2)
+            terminal.expect(lambda text, label=f"● ε-greedy ε={epsilon} ": text.count(label) == 2)
             ended = time.perf_counter()
             while terminal.read(0.3):
                 ended = time.perf_counter()

@@ -103,7 +103,7 @@ def measure(name, terminal):
         terminal.send(key)
         terminal.watch(1 / 30)
     released = time.perf_counter()
-    caught_up = terminal.expect(lambda text: text.count("ε=0.2") == 2) - released
+    caught_up = terminal.expect(lambda text: text.count("● ε-greedy ε=0.2") == 2) - released
     row(name, idle, f"{running:.0f}", f"{median(keys) * 1e3:.0f}", f"{caught_up * 1e3:.0f}")
 
 

@@ -79,7 +79,7 @@ def svg(strips, background):
 
 async def save(driver, name, words):
     await driver.until(words)
-    await asyncio.sleep(0.5)
+    await driver.still()
     strips = driver.app.frame()
     background = driver.app.screen.styles.background.hex.lower()
     (IMAGES / f"{name}.svg").write_text(svg(strips, background), "utf-8")

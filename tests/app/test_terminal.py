@@ -30,9 +30,9 @@ def restored(terminal):
 def test_a_newcomer_watches_the_curves_changes_epsilon_and_quits():
     with Terminal() as terminal:
         terminal.expect("leader")
-        assert re.search("[\u2801-\u28ff]{20}", terminal.text)
+        terminal.expect(re.compile("[\u2801-\u28ff]{20}").search)
         terminal.send(RIGHT)
-        terminal.expect(lambda text: text.count("ε-greedy ε=0.2") == 2)
+        terminal.expect(lambda text: text.count("● ε-greedy ε=0.2") == 2)
         terminal.send("q")
         assert terminal.status() == 0
         assert restored(terminal)
@@ -89,8 +89,9 @@ def test_bytes_that_are_not_utf_8_and_a_tiny_window_do_no_harm():
 def test_an_idle_app_sends_nothing():
     with Terminal("--runs", "50") as terminal:
         terminal.expect("leader")
-        wait_until(lambda: not terminal.watch(0.5))
-        assert terminal.watch(1.5) == 0
+        terminal.send("\t\r")  # Not even a blinking cursor.
+        terminal.expect("accept")
+        assert wait_until(lambda: terminal.watch(1.5) == 0)
 
 
 def test_frames_wait_for_a_terminal_that_has_fallen_behind():
