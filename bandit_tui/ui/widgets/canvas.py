@@ -97,8 +97,12 @@ class ScrollingCanvas(Canvas, ScrollView, can_focus=False):
         self.scroll_to(y=top, animate=False, immediate=True)
 
 
-def _visible(char: str, style: Style | None) -> object:
-    return char, _on_spaces(style) if style and char == " " and not style.reverse else style
+def _visible(strip: Strip) -> list[object]:
+    cells: list[object] = []
+    for text, style, _ in strip:
+        space = _on_spaces(style) if style and not style.reverse else style
+        cells += [space if char == " " else (char, style) for char in text]
+    return cells
 
 
 def _on_spaces(style: Style) -> object:
@@ -107,9 +111,7 @@ def _on_spaces(style: Style) -> object:
 
 def _difference(y: int, old: Strip, new: Strip) -> Region:
     """From the first character that differs to the last."""
-    before, after = (
-        [_visible(char, style) for text, style, _ in strip for char in text] for strip in (old, new)
-    )
+    before, after = _visible(old), _visible(new)
     if not len(before) == len(after) == new.cell_length:  # Some characters are not one cell wide.
         return Region(0, y, new.cell_length, 1)
     changed = [x for x, (a, b) in enumerate(zip(before, after, strict=True)) if a != b] or [0]
