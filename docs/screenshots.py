@@ -36,7 +36,8 @@ def svg(strips, background):
     for row, strip in enumerate(strips):
         x, y = MARGIN, MARGIN + row * HEIGHT
         for text, style, _ in strip:
-            ink, paper = (colour.get_truecolor().hex for colour in (style.color, style.bgcolor))
+            colours = style.color, style.bgcolor  # Padding has no ink.
+            ink, paper = (c.get_truecolor().hex if c else background for c in colours)
             ink, paper = (paper, ink) if style.reverse else (ink, paper)
             if paper != background:
                 size = f'width="{len(text) * WIDTH}" height="{HEIGHT}"'
@@ -104,7 +105,9 @@ async def main():
             await driver.press(str(arm + 1))
             if pull == 19:
                 await save(driver, "play", "Pull 21")
-        await save(driver, "debrief", "Good or lucky")
+        await driver.until("Accuracy")
+        await driver.press("w")
+        await save(driver, "review", "Better:")
 
 
 if __name__ == "__main__":

@@ -29,6 +29,12 @@ class Grid:
         if 0 <= row < self.height and 0 <= column < self.width:
             self.styles[row][column] = style + self.styles[row][column]
 
+    def paste(self, row: int, column: int, other: "Grid") -> None:
+        """The other must fit."""
+        columns = slice(column, column + other.width)
+        for at, (chars, styles) in enumerate(zip(other.chars, other.styles, strict=True), row):
+            self.chars[at][columns], self.styles[at][columns] = chars, styles
+
     def lines(self) -> list[Text]:
         lines = []
         for chars, styles in zip(self.chars, self.styles, strict=True):

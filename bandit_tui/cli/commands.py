@@ -25,7 +25,6 @@ from bandit_tui.cli.options import (
 )
 from bandit_tui.errors import InputError
 from bandit_tui.files.experiments import DEFAULT_PRESET, find_experiment
-from bandit_tui.play.rules import Rules
 from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed.executor import APP_CORES, LocalExecutor
 from bandit_tui.testbed.plan import Plan
@@ -135,13 +134,19 @@ def play(
     theme: str | None,
     **options: Any,
 ) -> None:
-    """Play a game, or a challenge code, against the agents."""
-    from bandit_tui.files.games import find_game
+    """Play a game, `daily`, or a challenge or result code, against the agents."""
+    from bandit_tui.cli.games import asked_game
 
-    catalog, rules = catalog_with(plugins), None
-    if game or any(value not in (None, ()) for value in options.values()):
-        rules = Rules(overridden(find_game(game), options), catalog)
-    _launch(glyphs, theme, page="play", rules=rules, catalog=catalog, plugins=plugins)
+    catalog = catalog_with(plugins)
+    asked = asked_game(game, options, catalog)
+    _launch(glyphs, theme, page="play", game=asked, catalog=catalog, plugins=plugins)
+
+
+@commands.command()
+@look_options
+def puzzle(glyphs: str | None, theme: str | None) -> None:
+    """Solve puzzles: which arm, with so many pulls left?"""
+    _launch(glyphs, theme, page="puzzle")
 
 
 @commands.command()

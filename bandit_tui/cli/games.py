@@ -12,7 +12,7 @@ from bandit_tui.cli.options import overridden
 from bandit_tui.cli.output import Printer
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
-from bandit_tui.files.games import daily_date, find_game, find_result
+from bandit_tui.files.games import daily_date, find_game, find_result, new_game
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.report import printed
 from bandit_tui.play.result_code import result_if_any
@@ -24,12 +24,10 @@ from bandit_tui.plugins.loading import Catalog
 def asked_game(name: str | None, options: dict[str, Any], catalog: Catalog) -> Game | None:
     """The new game that a command line asks for, if any. A result code sets its score to beat."""
     changed = any(value not in (None, ()) for value in options.values())
-    if friend := find_result(name):
+    if find_result(name):
         if changed:
             raise InputError("A result code fixes the whole game. Leave out the other options.")
-        game = Game(friend.rules)
-        game.challenged_by(friend.arms)
-        return game
+        return new_game(name)
     if not (name or changed):
         return None
     setup = overridden(find_game(name), options)

@@ -10,9 +10,11 @@ from bandit_tui.charts.layout import side_by_side, wrapped
 from bandit_tui.charts.look import Look
 from bandit_tui.errors import printable
 from bandit_tui.files.experiments import presets
+from bandit_tui.files.games import find_game
 from bandit_tui.notation.parameters import Parameter
 from bandit_tui.notation.spec import Component
 from bandit_tui.notation.values import write
+from bandit_tui.play.daily import DAILY
 from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
 
@@ -52,7 +54,7 @@ def listing(catalog: Catalog, width: int, look: Look) -> Iterator[Text]:
         ],
         "Environments (-e)": components(catalog.environments),
         "Presets": experiments(presets()),
-        "Games": experiments(presets("games")),
+        "Games": experiments(presets("games") | {DAILY: find_game(DAILY)}),
     }
     for title, lines in sections.items():
         yield from (Text(title, "bold"), *lines, Text())

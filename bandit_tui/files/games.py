@@ -42,6 +42,15 @@ def find_result(name: str | None) -> Game | None:
     return game
 
 
+def new_game(name: str | None) -> Game:
+    """A result code sets its score to beat."""
+    if not (friend := find_result(name)):
+        return Game(Rules(find_game(name)))
+    game = Game(friend.rules)
+    game.challenged_by(friend.arms)
+    return game
+
+
 def daily_game(day: date) -> Experiment:
     return replace(presets("games")[DEFAULT_GAME], seed=daily_seed(day), title=f"Daily {day}")
 

@@ -8,9 +8,12 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from platformdirs import user_data_path
 
+from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError
 from bandit_tui.files.preferences import make_folder
 from bandit_tui.files.tables import Record
@@ -32,7 +35,11 @@ _SCHEMA = (
         taken TEXT NOT NULL, topic TEXT NOT NULL,
         score INTEGER NOT NULL, total INTEGER NOT NULL)""",
 )
-_ADDED_IN_2: tuple[str, ...] = ()
+_ADDED_IN_2 = (
+    "ALTER TABLE games ADD friend TEXT NOT NULL DEFAULT '[]'",
+    "ALTER TABLE games ADD conceded TEXT NOT NULL DEFAULT '[]'",
+    "CREATE TABLE puzzle_runs (key TEXT PRIMARY KEY, saved TEXT NOT NULL, solved INTEGER NOT NULL)",
+)
 _PULL_COLUMNS = ("context", "arm", "reward", "true_value", "regret")
 
 
@@ -52,6 +59,14 @@ class Saved:
     finished: bool
     players: list[tuple[str, float, float]]
     """Name, score and regret; the person first. Empty until the game is finished."""
+    friend: list[int]
+    """The pulls of the game that it set out to beat, if any."""
+    conceded: list[str]
+    """Its opponents, if it was left for another game and has not been taken up again."""
+
+    @property
+    def given_up(self) -> bool:
+        return bool(self.conceded)
 
 
 class Store:
@@ -62,9 +77,13 @@ class Store:
         self._checked = False
         self._forks: dict[str, str] = {}
 
-    def save(self, game: Game, pulls: int, rivals: Rivals | None = None) -> None:
+    def save(
+        self, game: Game, pulls: int, rivals: Rivals | None = None, given_up: bool = False
+    ) -> None:
         """Its first so many pulls. With its rivals, it is finished."""
         arms, setup = game.arms[:pulls], _setup_text(game.rules.setup)
+        friend = game.friend.arms.tolist() if game.friend else []
+        conceded = [str(opponent) for opponent in game.rules.opponents if given_up]
         with self._transaction(writing=True) as db:
             key = self._forks.get(game.key, game.key)
             row = db.execute("SELECT arms, finished FROM games WHERE key = ?", (key,)).fetchone()
@@ -75,9 +94,11 @@ class Store:
                 return
             title, data = game.rules.setup.title, game.rules.environment.fingerprint()
             db.execute(
-                """INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE
+                """INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (key) DO UPDATE
                 SET saved = excluded.saved, arms = excluded.arms, finished = excluded.finished,
-                    assisted = max(assisted, excluded.assisted)""",
+                    assisted = max(assisted, excluded.assisted),
+                    friend = excluded.friend, conceded = excluded.conceded""",
                 (
                     key,
                     game.started,
@@ -88,6 +109,8 @@ class Store:
                     json.dumps(arms),
                     game.assisted,
                     bool(rivals),
+                    json.dumps(friend),
+                    json.dumps(conceded),
                 ),
             )
             if rivals:
@@ -95,38 +118,40 @@ class Store:
                     "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?)", _players(key, game, rivals)
                 )
 
-    def games(self) -> list[Saved]:
-        """From the one saved last."""
+    def games(self, seed: int | None = None) -> list[Saved]:
+        """From the one saved last. With a seed, only the games on it."""
+        chosen = "(:seed IS NULL OR json_extract(setup, '$.seed') = :seed)"
         with self._transaction() as db:
             players: dict[str, list[tuple[str, float, float]]] = {}
             for key, *player in db.execute(
-                "SELECT game, name, score, regret FROM players ORDER BY place"
+                f"""SELECT game, name, score, regret FROM players JOIN games ON game = key
+                WHERE {chosen} ORDER BY place""",
+                {"seed": seed},
             ):
                 players.setdefault(key, []).append(tuple(player))
-            rows = db.execute(
-                """SELECT key, started, title, setup, data, arms, assisted, finished FROM games
-                ORDER BY saved DESC"""
-            )
+            db.row_factory = sqlite3.Row
+            query = f"SELECT * FROM games WHERE {chosen} ORDER BY saved DESC"
             return [
-                Saved(
-                    key,
-                    started,
-                    Experiment.from_mapping(json.loads(setup) | {"title": title}),
-                    data,
-                    json.loads(arms),
-                    bool(assisted),
-                    bool(finished),
-                    players.get(key, []),
-                )
-                for key, started, title, setup, data, arms, assisted, finished in rows
+                _saved(row, players.get(row["key"], []))
+                for row in db.execute(query, {"seed": seed})
             ]
 
-    def has_revealed(self, setup: Experiment) -> bool:
-        """Whether a finished game has shown this machine's true values."""
+    def has_played(self, game: Game) -> bool:
+        """Whether another game has shown something of this machine."""
+        setup = game.rules.setup
         with self._transaction() as db:
-            query = """SELECT 1 FROM games WHERE finished AND json_extract(setup, '$.seed') = ?
+            query = """SELECT 1 FROM games WHERE arms != '[]' AND key != ?
+                AND json_extract(setup, '$.seed') = ?
                 AND json_extract(setup, '$.environment') = ?"""
-            return db.execute(query, (setup.seed, setup.environment)).fetchone() is not None
+            return (
+                db.execute(query, (game.key, setup.seed, setup.environment)).fetchone() is not None
+            )
+
+    def own_pulls(self) -> dict[str, Array]:
+        """The person's in each finished game, by its key: a row a pull, with _PULL_COLUMNS."""
+        with self._transaction() as db:
+            rows = db.execute("SELECT game, pulls FROM players WHERE place = 0")
+            return {key: np.array(_list(pulls), float) for key, pulls in rows}
 
     def pulls(self) -> Iterator[Record]:
         """Every pull of every player in every finished game."""
@@ -146,6 +171,14 @@ class Store:
                 game |= {"seed": made["seed"], "assisted": bool(assisted), "player": name}
                 for step, pull in enumerate(json.loads(pulls), 1):
                     yield game | {"step": step} | dict(zip(_PULL_COLUMNS, pull, strict=True))
+
+    def save_puzzle_run(self, key: str, solved: int) -> None:
+        with self._transaction(writing=True) as db:
+            db.execute("REPLACE INTO puzzle_runs VALUES (?, ?, ?)", (key, _now(), solved))
+
+    def best_puzzle_run(self) -> int:
+        with self._transaction() as db:
+            return int(db.execute("SELECT max(solved) FROM puzzle_runs").fetchone()[0] or 0)
 
     def save_quiz(self, topic: str, score: int, total: int) -> None:
         with self._transaction(writing=True) as db:
@@ -221,6 +254,27 @@ def _migrate(db: sqlite3.Connection) -> None:
 
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def _saved(row: sqlite3.Row, players: list[tuple[str, float, float]]) -> Saved:
+    return Saved(
+        row["key"],
+        datetime.fromisoformat(row["started"]).isoformat(),
+        Experiment.from_mapping(json.loads(row["setup"]) | {"title": row["title"]}),
+        row["data"],
+        _list(row["arms"]),
+        bool(row["assisted"]),
+        bool(row["finished"]),
+        players,
+        _list(row["friend"]),
+        _list(row["conceded"]),
+    )
+
+
+def _list(text: str) -> list[Any]:
+    if not isinstance(items := json.loads(text), list):
+        raise ValueError("a game's pulls are damaged")
+    return items
 
 
 def _setup_text(setup: Experiment) -> str:

@@ -1,1 +1,1 @@
-"""The bandit as a game: rules, opponents, the coach, the debrief and challenge codes."""
+"""The bandit as a game: rules, opponents, the coach, the review, puzzles and codes."""

@@ -43,11 +43,9 @@ class Model:
         sizes = task.arms, task.steps, task.contexts
         if task.two_valued:
             return cls(*sizes, period=period, hazard=hazard)
-        noise = float(np.sqrt(np.mean(np.square(task.noise))))
-        if getattr(environment, "listed", True):
-            return cls(*sizes, False, 0.0, None, noise, drift, revert, period, hazard)
-        spread = getattr(environment, "spread", task.spread) if drift else task.spread
-        return cls(*sizes, False, task.mean, spread, noise, drift, revert, period, hazard)
+        # Over no steps, the prior leaves out what drift will add.
+        mean, spread = (environment.task(0) if drift else task).prior or (0.0, None)
+        return cls(*sizes, False, mean, spread, task.noise, drift, revert, period, hazard)
 
     @property
     def moves(self) -> bool:

@@ -20,8 +20,8 @@ from bandit_tui.testbed.upgrade import upgraded
 VERSION = "2"
 LONGEST_TEXT = 4000
 
-_STANDARD, _CROCKFORD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_LOOKALIKES = str.maketrans("OIL", "011")
+_STANDARD, CROCKFORD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+LOOKALIKES = str.maketrans("OIL", "011")
 # What deflate may refer to, which makes codes short. Changing it needs a new VERSION.
 _PHRASES = (
     b"gradient(alpha=0.1)\ngreedy(initial=5, unbiased=True)\nrandom\nkl_ucb\ngittins\nbayes_ucb\n"
@@ -58,12 +58,12 @@ def decode(code: str) -> Experiment:
     mistyped = InputError(
         "That challenge code is mistyped or incomplete. Check it letter by letter."
     )
-    letters = re.sub(r"\W", "", code.upper()).translate(_LOOKALIKES)
-    if not re.fullmatch(f"B[0-9][{_CROCKFORD}]{{8,{2 * LONGEST_TEXT}}}", letters):
+    letters = re.sub(r"\W", "", code.upper()).translate(LOOKALIKES)
+    if not re.fullmatch(f"B[0-9][{CROCKFORD}]{{8,{2 * LONGEST_TEXT}}}", letters):
         raise mistyped
     if (version := letters[1]) not in ("1", VERSION):
         raise InputError("That code is mistyped, or from a later version. Check it, or upgrade.")
-    body = letters[2:].translate(str.maketrans(_CROCKFORD, _STANDARD))
+    body = letters[2:].translate(str.maketrans(CROCKFORD, _STANDARD))
     try:
         payload = base64.b32decode(body + "=" * (-len(body) % 8))[:-2]
         if _spelt(payload, version).replace("-", "") != letters:
@@ -85,5 +85,5 @@ def _spelt(payload: bytes, version: str = VERSION) -> str:
     # The check depends on the version, so that mistyping that is caught too.
     checked = payload + binascii.crc_hqx(payload, 0x10000 - int(version)).to_bytes(2)
     letters = base64.b32encode(checked).decode().rstrip("=")
-    groups = textwrap.wrap(letters.translate(str.maketrans(_STANDARD, _CROCKFORD)), 5)
+    groups = textwrap.wrap(letters.translate(str.maketrans(_STANDARD, CROCKFORD)), 5)
     return "-".join([f"B{version}", *groups])

@@ -1,12 +1,10 @@
 """What an agent makes of a person's history."""
 
-from collections.abc import Callable
-
 from bandit_tui.agents.base import Agent
 from bandit_tui.core.draws import Draws
 from bandit_tui.errors import PluginError
 from bandit_tui.loop.history import Follower, History
-from bandit_tui.loop.play import play
+from bandit_tui.loop.play import play, unrecorded
 from bandit_tui.notation.spec import Spec
 from bandit_tui.play.machine import Machine, Record
 from bandit_tui.plugins.apart import apart, owner_of
@@ -15,20 +13,13 @@ from bandit_tui.plugins.watch import watched
 COACH_BLOCK = 1 << 20  # Draws of its own, so that its advice says nothing of the opponents' play.
 
 
-def follow(
-    spec: Spec[Agent],
-    machine: Machine,
-    record: Record,
-    look: Callable[[int, Agent], object] = lambda t, agent: None,
-) -> tuple[int, str] | None:
-    """Has an agent learn a person's pulls, looking at it before each. Gives its next, and why."""
+def follow(spec: Spec[Agent], machine: Machine, record: Record) -> tuple[int, str]:
+    """Has an agent learn a person's pulls. Gives its next, and why."""
     history, t = History(record.arms, record.rewards, machine.seen), len(record.arms) + 1
     draws = Draws(machine.rules.setup.seed, COACH_BLOCK)
     with watched(spec, machine.rules.environment, machine.task, draws):
         player = Follower(machine.as_dealt(spec), machine.task, draws, history)
-        play(history, [(player, lambda s, arm, reward: look(s, player.agent))], range(1, t))
-        if t > machine.task.steps:
-            return None
+        play(history, [(player, unrecorded)], range(1, t))
         arm = int(player.choose(t, history.observe(t))[0])
         return arm, player.again().why(t, arm)
 
@@ -42,8 +33,8 @@ class Coach:
         advice: list[tuple[int | None, str]] = []
         for opponent in self._machine.rules.opponents:
             try:
-                found = apart(owner_of([opponent.kind]), follow, opponent, self._machine, record)
-                advice.append(found or (None, "The game is over."))
+                owner = owner_of([opponent.kind])
+                advice.append(apart(owner, follow, opponent, self._machine, record))
             except PluginError as error:
                 advice.append((None, str(error)))
         return advice

@@ -51,7 +51,9 @@ class Evidence:
 
     def figure(self, reward: float) -> str:
         """To the digits that tell these rewards apart."""
-        size = float(np.ptp(self.rewards)) or abs(reward)
+        if self.model.two_valued:
+            return "win" if reward else "loss"
+        size = float(np.ptp(np.append(self.rewards, reward))) or abs(reward)
         return fixed(reward, min(decimals_for(size, 2), 8))
 
     def words(self, arm: int) -> str:

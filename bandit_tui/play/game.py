@@ -21,7 +21,7 @@ class Game:
         self.key = uuid.uuid4().hex
         self.started = datetime.now(UTC).isoformat(timespec="seconds")
         self.assisted = False
-        """The coach was asked, or this machine had been played to its end before."""
+        """The coach was asked, or this machine had been played before."""
         self.friend: Record | None = None
         """The game that a result code set to beat."""
         self.arms: list[int] = []

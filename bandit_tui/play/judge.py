@@ -60,6 +60,10 @@ class Judge:
         if self.model.spread is not None:
             self._edge(self.model)
 
+    def outcomes(self, rewards: Array) -> Array:
+        """In the model's units."""
+        return (rewards - self._loss) / self._span
+
     def positions(self, arms: Arms, rewards: Array, contexts: Arms) -> Iterator[Position]:
         """One for each row of `contexts`, which may have one more than there are pulls."""
         return self._follow(Beliefs(self.model, arms.shape[1]), arms, rewards, contexts)
@@ -78,7 +82,7 @@ class Judge:
         self, beliefs: Beliefs, arms: Arms, rewards: Array, contexts: Arms
     ) -> Iterator[Position]:
         model, player = self.model, np.arange(arms.shape[1])
-        outcomes, scale = (rewards - self._loss) / self._span, self._span * self._calibration()
+        outcomes, scale = self.outcomes(rewards), self._span * self._calibration()
         losses, wins = tally = np.zeros((2, model.arms, len(player)), np.intp)
         for t, context in enumerate(contexts, 1):
             mean, variance = beliefs.about(context)

@@ -58,7 +58,8 @@ class Reasons:
                 f"With {self._left} left, {better} was worth a try before settling on {yours}."
             )
         proven = (mean[best] - mean[arm]) ** 2 > 4 * self.position.variance[best, 0]
-        if _above(doubt[best], doubt[arm]) and not proven:
+        stuck = len(self.evidence.paid(arm)) > 2 * len(self.evidence.paid(best))
+        if _above(doubt[best], doubt[arm]) and (stuck or not proven):
             return (
                 TOO_LITTLE,
                 f"{_capital(better)} was a better bet than {yours}, with more to teach.",

@@ -1,6 +1,7 @@
 """The review in words and lines of text, for the app and the command line alike."""
 
 import itertools
+from collections import Counter
 
 import numpy as np
 from rich.style import Style
@@ -11,13 +12,13 @@ from bandit_tui.charts.look import Look
 from bandit_tui.core.arrays import best_and_favourites
 from bandit_tui.core.wording import counted, decimals_for, fixed, format_number
 from bandit_tui.play.game import FRIEND
-from bandit_tui.play.review import Review, outcome
+from bandit_tui.play.review import GRADES, Review, outcome
 
 ORDINALS = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
 BARS, ASCII_BARS = "▁▂▃▄▅▆▇█", "_,:;=+%#"
 TALLEST_BAR = 3
 """In costs of an average pull of random play."""
-WORST_PRINTED, ARMS_PRINTED = 3, 12
+WORST_PRINTED, ARMS_PRINTED, MOST_SUMMED = 3, 12, 100
 BOLD = Style(bold=True)
 
 
@@ -122,10 +123,27 @@ def verdict(review: Review, t: int, look: Look) -> tuple[Text, str]:
         return Text.assemble(pull, ". ", ("Best move.", ink)), reasons.for_the_best(arm)
     task, (kind, why) = review.game.rules.task, reasons.against(arm)
     unit = " wins" if task.two_valued and task.payouts == (0, 1) else ""
-    size = fixed(cost, 2) if 0.01 <= cost < 10 else format_number(float(f"{cost:.2g}"))
+    size = fixed(cost, 2 if review.exact and cost >= 0.01 else decimals_for(cost, 2))
     price = f" cost {'' if review.exact else 'about '}{size}{unit}. "
     better = f" Better: arm {reasons.best_arms[0] + 1}."
     return Text.assemble(pull, price, (f"{kind}.", ink), better), why
+
+
+def lesson(review: Review, look: Look) -> tuple[Text, str]:
+    """What cost the most, over the whole game."""
+    if not review.worst:
+        return Text("Faultless.", look.ink("good") + BOLD), "Every pull was a best move."
+    kinds: Counter[str] = Counter()
+    for t in review.worst[:MOST_SUMMED]:
+        kinds[review.reasons(t).against(review.game.arms[t - 1])[0]] += review.costs[t - 1]
+    counts = np.bincount(review.grades, minlength=len(GRADES))
+    grades = [
+        Text(counted(counts[grade], GRADES[grade]), look.ink(grade_ink(grade)) + BOLD)
+        for grade in (3, 2, 1)
+        if counts[grade]
+    ]
+    ((kind, _),) = kinds.most_common(1)
+    return Text(", ").join(grades), f"You lost the most where you {kind.lower()}."
 
 
 def printed(review: Review, width: int, look: Look) -> list[Text]:

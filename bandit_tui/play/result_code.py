@@ -10,9 +10,7 @@ import re
 import textwrap
 
 from bandit_tui.errors import InputError
-from bandit_tui.play.challenge import _CROCKFORD as CROCKFORD
-from bandit_tui.play.challenge import _LOOKALIKES as LOOKALIKES
-from bandit_tui.play.challenge import decode, encode
+from bandit_tui.play.challenge import CROCKFORD, LOOKALIKES, decode, encode
 from bandit_tui.play.game import Game
 from bandit_tui.play.rules import Rules
 

@@ -1,130 +1,132 @@
-"""Which algorithm a person played most like: maximum-likelihood fits, compared by BIC."""
+"""Which algorithm a person plays most like: maximum-likelihood fits, compared by BIC."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_tui.agents.base import Agent
-from bandit_tui.agents.catalog import parse_agent
-from bandit_tui.agents.gradient import softmax
-from bandit_tui.core.arrays import Array
-from bandit_tui.core.wording import format_number
-from bandit_tui.play.coach import follow
-from bandit_tui.play.machine import Machine, Record
+from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.wording import counted
+from bandit_tui.play.beliefs import Model
 
 RECENT = 0.5
 """The step size of a player's estimates where the true values change."""
-LAPSES = np.linspace(0, 1, 101)[:, None]
+LAPSES = np.linspace(0.001, 1, 101)
+"""Shares of pulls that ignore the rule, and go to any arm."""
 SCALES = 2.0 ** np.arange(-6, 4.1, 0.5)
+"""Temperatures and UCB's c, in standard deviations of the rewards."""
 CLEAR_LEAD = 2.0
 """A smaller difference in BIC is hardly evidence (Kass and Raftery 1995)."""
 FEWEST_PULLS = 10
+RANDOM, SOFTMAX, STICKING = "random play", "soft-max", "someone who sticks to an arm"
 
 
-@dataclass(frozen=True)
-class Knowledge:
-    """What a player knew before each pull, shaped (arms, steps)."""
+@dataclass(frozen=True, eq=False)
+class Games:
+    """Finished games of one kind, shaped (steps, games). Wins and losses are 1 and 0."""
 
-    estimates: Array
-    pulls: Array
-    bonuses: Array
-    """UCB's, for c = 1."""
-
-    @classmethod
-    def of(cls, machine: Machine, record: Record) -> "Knowledge":
-        alpha = f", alpha={RECENT}, unbiased=True" if machine.rules.changing else ""
-        known = np.empty((3, machine.rules.task.arms, len(record.arms)))
-
-        def look(t: int, agent: Agent) -> None:
-            numbers = agent.numbers(t)
-            known[..., t - 1] = [numbers[name][:, 0] for name in ("Q", "N", "bonus")]
-
-        follow(parse_agent(f"ucb(c=1{alpha})"), machine, record, look)
-        return cls(*known)
-
-    def exploited(self, arms: Array) -> Array:
-        """Whether each pull went to a tried arm with the best estimate."""
-        tried = np.where(self.pulls > 0, self.estimates, -np.inf)
-        chosen = _chosen(tried, arms)
-        exploited: Array = np.isfinite(chosen) & (chosen == tried.max(0))
-        return exploited
+    model: Model
+    arms: Arms
+    rewards: Array
+    contexts: Arms
 
 
 @dataclass(frozen=True)
 class Fit:
     name: str
-    setting: str
+    lapses: float
     bic: float
 
 
-def fit_styles(machine: Machine, record: Record, knew: Knowledge) -> list[Fit]:
-    """From the best fit."""
-    best: dict[str, Fit] = {}
-    for name, setting, cost, likelihood in _candidates(machine, record, knew):
-        fit = Fit(name, setting, cost - 2 * likelihood)
-        if name not in best or fit.bic < best[name].bic:
-            best[name] = fit
-    return sorted(best.values(), key=lambda fit: fit.bic)
+def fit_styles(history: Iterable[Games]) -> list[Fit]:
+    """From the best fit. Each model has one setting for all of the games."""
+    totals: dict[str, Array] = {}
+    pulls = 0
+    for games in history:
+        pulls += games.arms.size
+        for name, likelihoods in _likelihoods(games):
+            totals[name] = totals.get(name, 0) + likelihoods
+    fits = []
+    for name, likelihoods in totals.items():
+        # An axis of the grid is a parameter, or for a short one, a choice among a few.
+        penalty = sum(math.log(pulls) if n > 2 else 2 * math.log(n) for n in likelihoods.shape)
+        lapses = LAPSES[likelihoods.argmax() % len(LAPSES)]
+        fits.append(Fit(name, float(lapses), penalty - 2 * float(likelihoods.max())))
+    return sorted(fits, key=lambda fit: fit.bic)
 
 
-def is_clear(fits: list[Fit], pulls: int) -> bool:
-    return pulls >= FEWEST_PULLS and fits[1].bic - fits[0].bic >= CLEAR_LEAD
+def style_sentence(history: list[Games]) -> str:
+    if sum(games.arms.size for games in history) < FEWEST_PULLS:
+        return "Finish a game or two to learn which algorithm you play like."
+    first, second, *_ = fit_styles(history)
+    over = f"Over {counted(sum(games.arms.shape[1] for games in history), 'game')}"
+    if second.bic - first.bic < CLEAR_LEAD:
+        return (
+            f"{over}, it is too soon to tell whether you play like {first.name} or {second.name}."
+        )
+    stray = f", straying on {first.lapses:.0%} of your pulls" * (
+        first.name not in (RANDOM, SOFTMAX)
+    )
+    return f"{over}, you play like {first.name}{stray}."
 
 
-def _candidates(
-    machine: Machine, record: Record, knew: Knowledge
-) -> Iterator[tuple[str, str, float, float]]:
-    """Each model at each setting: its name, the setting, BIC's penalty and the log-likelihood."""
-    task, arms = machine.rules.task, record.arms
-    per_parameter, scale = math.log(len(arms)), (math.hypot(task.spread, task.noise) or 1)
+def _likelihoods(games: Games) -> Iterator[tuple[str, Array]]:
+    """Each model's log-likelihood on its grid of settings. Lapses are the last axis."""
+    model, arms = games.model, games.arms.ravel()
+    estimates, pulls, last_arm, last_won = _memory(games)
+    scale = 0.5 if model.two_valued else math.hypot(model.spread or 0, model.noise) or 1
 
-    def with_lapses(chances: Array) -> tuple[float, float]:
-        likelihoods = np.log((1 - LAPSES) * chances + LAPSES / task.arms).sum(1)
-        return float(LAPSES[likelihoods.argmax(), 0]), float(likelihoods.max())
+    def chosen(per_arm: Array) -> Array:
+        picked: Array = per_arm[arms, np.arange(len(arms))]
+        return picked
 
-    yield "random play", "", 0, -len(arms) * math.log(task.arms)
+    def with_lapses(chances: Array) -> Array:
+        values, counts = np.unique(chances, return_counts=True)
+        mixed = np.outer(1 - LAPSES, values) + LAPSES[:, None] / model.arms
+        likelihoods: Array = np.log(mixed) @ counts
+        return likelihoods
+
+    def greedy(scores: Array) -> Array:
+        highest = scores == scores.max(0)
+        return with_lapses(chosen(highest) / highest.sum(0))
+
+    def softmax(scores: Array) -> float:
+        scores = scores - scores.max(0)
+        return float((chosen(scores) - np.log(np.exp(scores).sum(0))).sum())
 
     # An untried arm may be taken to pay nothing, as the agents do, or the usual amount.
-    starts = {0.0, task.mean}
-    cost = per_parameter + 2 * math.log(len(starts))
-    for start in starts:
-        estimates = np.where(knew.pulls > 0, knew.estimates, start)
-        epsilon, likelihood = with_lapses(_greedy_chance(estimates, arms))
-        yield "ε-greedy", f"ε={epsilon:.2f}", cost, likelihood
-        for temperature in scale * SCALES:
-            likelihood = float(np.log(_chosen(softmax(estimates / temperature), arms)).sum())
-            yield "soft-max", f"τ={format_number(temperature)}", cost, likelihood
-
-    for c in scale * SCALES:
-        lapse, likelihood = with_lapses(_greedy_chance(knew.estimates + c * knew.bonuses, arms))
-        yield "UCB", f"c={format_number(c)}, {lapse:.0%} lapses", 2 * per_parameter, likelihood
-
-    lapse, likelihood = with_lapses(_win_stay_chance(machine, record))
-    yield "win-stay-lose-shift", f"{lapse:.0%} lapses", per_parameter, likelihood
+    starts = [np.where(pulls > 0, estimates, start) for start in (0.0, model.mean)]
+    t = np.arange(1, model.steps + 1).repeat(games.arms.shape[1])
+    bonus = np.where(pulls > 0, np.sqrt(np.log(t) / np.maximum(pulls, 1)), np.inf)
+    stayed, first = arms == last_arm, last_arm < 0
+    win_stay = np.where(last_won, stayed, ~stayed / (model.arms - 1))
+    yield RANDOM, np.array(-len(arms) * math.log(model.arms))
+    yield "ε-greedy", np.array([greedy(Q) for Q in starts])
+    yield SOFTMAX, np.array([[softmax(Q / tau) for tau in scale * SCALES] for Q in starts])
+    yield "UCB", np.array([greedy(estimates + c * bonus) for c in scale * SCALES])
+    yield "win-stay-lose-shift", with_lapses(np.where(first, 1 / model.arms, win_stay))
+    yield STICKING, with_lapses(np.where(first, 1 / model.arms, stayed))
 
 
-def _chosen(per_arm: Array, arms: Array) -> Array:
-    chosen: Array = per_arm[arms, np.arange(len(arms))]
-    return chosen
-
-
-def _greedy_chance(scores: Array, arms: Array) -> Array:
-    highest = scores == scores.max(0)
-    chance: Array = _chosen(highest, arms) / highest.sum(0)
-    return chance
-
-
-def _win_stay_chance(machine: Machine, record: Record) -> Array:
-    """Without wins and losses, a reward counts as a win if it is at least the mean so far."""
-    task, rewards = machine.rules.task, record.rewards
-    chances = np.full(len(rewards), 1 / task.arms)
-    for context in np.unique(machine.contexts):
-        steps = np.flatnonzero(machine.contexts == context)
-        paid = rewards[steps]
-        usual = np.cumsum(paid) / np.arange(1, len(paid) + 1)
-        won = (paid > task.payouts[0] if task.two_valued else paid >= usual)[:-1]
-        stayed = np.diff(record.arms[steps]) == 0
-        chances[steps[1:]] = np.where(won, stayed, ~stayed / (task.arms - 1))
-    return chances
+def _memory(games: Games) -> tuple[Array, Array, Array, Array]:
+    """Before every pull, in its context: the arms' estimates and pulls, and the last pull's arm
+    and whether it won. Without wins and losses, a reward wins if it is at least the mean so far."""
+    model, (steps, count) = games.model, games.arms.shape
+    game = np.arange(count)
+    Q, N = np.zeros((2, model.contexts, model.arms, count))
+    arm, won, total = np.full((3, model.contexts, count), [[[-1.0]], [[0]], [[0]]])
+    known, last = np.empty((2, model.arms, steps, count)), np.empty((2, steps, count))
+    for t, (A, R, context) in enumerate(
+        zip(games.arms, games.rewards, games.contexts, strict=True)
+    ):
+        here, pulled = (context, game), (context, A, game)
+        known[:, :, t] = Q[context, :, game].T, N[context, :, game].T
+        last[:, t] = arm[here], won[here]
+        N[pulled] += 1
+        Q[pulled] += np.maximum(1 / N[pulled], RECENT * model.moves) * (R - Q[pulled])
+        total[here] += R
+        usual = 1 if model.two_valued else total[here] / N[context, :, game].sum(1)
+        arm[here], won[here] = A, usual <= R
+    (estimates, pulls), (last_arm, last_won) = known.reshape(2, model.arms, -1), last.reshape(2, -1)
+    return estimates, pulls, last_arm, last_won

@@ -35,6 +35,7 @@ PAGES = {
     "study": "bench.study:StudyPage",
     "inspect": "inspect.page:InspectPage",
     "play": "play.page:PlayPage",
+    "puzzle": "play.puzzle:PuzzlePage",
     "learn": "learn.page:LearnPage",
     "quiz": "learn.quiz:QuizPage",
 }

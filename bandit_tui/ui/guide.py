@@ -29,7 +29,9 @@ ELSEWHERE = [
     ("compare", "data", "Load a data file into Compare"),
     ("inspect", "weights", "See the weights of a step size"),
     ("play", "history", "See the history of your games"),
-    ("play", "open", "Enter a challenge code"),
+    ("play", "open", "Enter a challenge or result code"),
+    ("play", "daily", "Play the daily machine"),
+    ("play", "puzzles", "Solve puzzles"),
     ("play", "copy_code", "Copy a challenge code for a friend or a class"),
     ("learn", "quiz", "Take the quiz"),
 ]

@@ -11,7 +11,7 @@ from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import suits_study
 
 if TYPE_CHECKING:
-    from bandit_tui.play.rules import Rules
+    from bandit_tui.play.game import Game
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Opening:
     """If empty, Compare or Study, whichever suits the plan or the result."""
     plan: Plan | None = None
     result: Result | None = None
-    rules: "Rules | None" = None
+    game: "Game | None" = None
     catalog: Catalog = field(default_factory=Catalog)
     plugins: tuple[Path, ...] = ()
     executor: Executor = field(default_factory=lambda: LocalExecutor(most=APP_CORES))

@@ -1,17 +1,37 @@
-from dataclasses import replace
+import re
+import sqlite3
+from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
+from textual import events
 
 from bandit_tui.files.experiments import presets
+from bandit_tui.files.games import daily_game, find_result, new_game
 from bandit_tui.files.store import Store
 from bandit_tui.play.challenge import encode
+from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.rules import Rules
 from tests.app.driver import opened
+from tests.game.players import preset
+from tests.game.test_results import CHALLENGE, KEYS, RESULT
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr("bandit_tui.ui.play.machines.FRAME_SECONDS", 0)
+    monkeypatch.setattr("bandit_tui.ui.play.machines.REVEAL_SECONDS", 0)
 
 
 def playing(name="quick", size=(80, 24), **changes):
-    return opened(page="play", size=size, rules=Rules(replace(presets("games")[name], **changes)))
+    return opened(page="play", size=size, game=Game(preset(name, **changes)))
+
+
+def nearly_finish(game, arm):
+    """Quicker than keys."""
+    while len(game.arms) < game.rules.task.steps - 1:
+        game.pull(arm)
 
 
 async def test_every_way_to_pull_and_no_pull_is_lost():
@@ -23,23 +43,181 @@ async def test_every_way_to_pull_and_no_pull_is_lost():
 
 
 @pytest.mark.parametrize("name", presets("games"))
-@pytest.mark.parametrize("size", [(80, 24), (200, 50)])
-async def test_a_key_held_past_the_last_pull_leaves_the_debrief_up(name, size):
-    async with playing(name, size) as driver:
-        await driver.press("2", *"1" * 110, "space", "enter")
-        await driver.until("Good or lucky?")
-        report = "\n".join(line.plain for line in driver.page.report.text_lines(size[0] - 3))
-        wanted = [
-            "less regret than",
-            "really worth",
-            "exploiting",
-            "Your style",
-            "Everybody's choices",
-        ]
-        assert all(words in report for words in wanted)
-        assert encode(driver.page.game.rules) in report
-        assert ("Against perfect play" in report) == (name == "duel")
-        assert max(map(len, report.splitlines())) <= size[0] - 4
+async def test_snapshots_of_a_game_and_its_review_which_a_held_key_leaves_up(name):
+    async with playing(name, seed=12) as driver:
+        await driver.press(*"121123221111")
+        await driver.snapshot(f"play-{name}")
+        nearly_finish(driver.page.game, 1)
+        await driver.press(*"2222", "space", "enter")
+        await driver.until("Accuracy")
+        await driver.press("w")
+        await driver.snapshot(f"review-{name}")
+
+
+async def test_snapshots_of_the_end_of_a_game_and_of_its_second_view():
+    async with opened(page="play", game=new_game(RESULT)) as driver:
+        await driver.until("to beat 20")
+        await driver.press(*KEYS)
+        await driver.snapshot("review-end")
+        await driver.press("d")
+        await driver.snapshot("review-hindsight")
+
+
+async def test_snapshots_of_the_coach_and_the_dialogs_of_play(monkeypatch):
+    monkeypatch.setattr("bandit_tui.ui.play.choosing.fresh_seed", lambda: 7)
+    for seed in range(12):
+        game = Game(
+            preset("quick", seed=seed), [t % 3 if t < 24 - 2 * seed else 0 for t in range(30)]
+        )
+        game.started = f"2027-01-{seed + 1:02}T12:00"
+        Store().save(game, 30, Rivals(game.machine))
+    async with playing(seed=12) as driver:
+        for keys, name in (("h", "history"), ("o", "games"), ("v", "setup")):
+            await driver.press(keys)
+            await driver.snapshot(f"play-{name}")
+            await driver.press("escape")
+        await driver.press(*"123", "a")
+        await driver.snapshot("play-coach")
+
+
+async def test_the_review_steps_through_the_pulls_and_tours_the_worst():
+    async with opened(page="play", game=find_result(RESULT)) as driver:
+        await driver.until("Accuracy 67%")
+        for key, says in [
+            ("left", "Pull 30 of 30"),
+            ("w", "Pull 6 of 30: arm 3 cost 0.50 wins"),
+            ("w", "Pull 10 of 30"),
+            ("home", "Best move"),
+            ("right", "Pull 2 of 30"),
+            ("w", "won 2 of 2"),
+            ("end", "3 blunders"),
+        ]:
+            await driver.press(key)
+            await driver.until(says)
+        await driver.click("cost ", offset=5 + 2 * 5)
+        await driver.until("Pull 6 of 30")
+        await driver.press("y")
+        assert find_result(driver.app.copied.split()[-1]).arms == driver.page.game.arms
+
+
+async def test_a_review_with_eight_opponents_and_a_friend_fits_the_smallest_screen():
+    game = Game(preset("quick", agents=("ucb(c=doubling(1, 128))",), steps=3))
+    game.challenged_by([0, 0, 0])
+    async with opened(page="play", game=game) as driver:
+        await driver.press(*"123")
+        await driver.until("Accuracy")
+        assert driver.text.count("% score") == 10
+
+
+async def test_a_pasted_result_can_be_reviewed_or_played():
+    async with playing() as driver:
+        await driver.press("o")
+        driver.app.post_message(events.Paste(f"bandit-tui play {RESULT}"))
+        await driver.press("down", "enter")
+        await driver.until("Accuracy 67%")
+        await driver.press("escape", "o", *RESULT, "enter", "1")
+        await driver.until("to beat 20")
+    async with opened(page="play") as driver:
+        await driver.until(lambda: "to beat 20" in driver.text and "Pull 2 of" in driver.text)
+
+
+async def test_committing_to_an_arm_can_be_stopped(monkeypatch):
+    monkeypatch.setattr("bandit_tui.ui.play.table.COMMIT_SECONDS", 60)
+    async with playing() as driver:
+        await driver.press("right", "f")
+        await driver.until("Any key stops")
+        await driver.press("space")
+        await driver.still()
+        assert driver.page.game.arms == [1]
+        monkeypatch.setattr("bandit_tui.ui.play.table.COMMIT_SECONDS", 0)
+        await driver.press("f")
+        await driver.until("Accuracy")
+        assert driver.page.game.arms == [1] * 30
+
+
+async def test_no_animation_holds_up_a_key(monkeypatch):
+    monkeypatch.setattr("bandit_tui.ui.play.machines.FRAME_SECONDS", 60)
+    monkeypatch.setattr("bandit_tui.ui.play.machines.REVEAL_SECONDS", 600)
+    async with opened(page="play", game=new_game(CHALLENGE)) as driver:
+        await driver.press("1")
+        await driver.until("WIN")
+        nearly_finish(driver.page.game, 0)
+        await driver.press("1")
+        await driver.until("Accuracy")
+        await driver.press("w")
+        await driver.until("true 72%")
+
+
+async def test_a_reward_is_shown_when_the_colour_changes():
+    async with playing("colours", seed=13) as driver:
+        await driver.press(*"122")
+        game = driver.page.game
+        assert game.machine.contexts[2] != game.context
+        await driver.until(f"{abs(game.rewards[2]):.2f} on ")
+
+
+async def test_the_set_up_hides_listed_true_values_and_closes_if_unchanged():
+    environment = "bernoulli(means=[0.123, 0.876], changes={9: [0.345, 0.654]})"
+    async with playing(environment=environment, size=(120, 36)) as driver:
+        game = driver.page.game
+        await driver.press("1", "v")
+        await driver.until("hidden")
+        assert not re.search(r"0\.(12|87|88|34|35|65)", await driver.still())
+        await driver.press("v")
+        await driver.still()
+        assert driver.page.game is game and driver.app.screen is driver.page
+
+
+async def test_leaving_a_game_for_another_gives_it_up():
+    async with playing() as driver:
+        nearly_finish(driver.page.game, 0)
+        await driver.press("n")
+        await driver.until("Pull 1 of 30")
+        await driver.press("h")
+        await driver.until(lambda: "given up after 29" in driver.text and "0-0-1" in driver.text)
+    async with opened(page="play") as driver:
+        await driver.until("Pull 1 of 30")
+
+
+@pytest.mark.parametrize("arms", ["[7]", "5"])
+async def test_a_stored_game_with_impossible_pulls_never_stops_play(arms):
+    Store().save(Game(preset("quick"), [0]), 1)
+    with closing(sqlite3.connect(Store().path)) as db, db:
+        db.execute("UPDATE games SET arms = ?", (arms,))
+    async with opened(page="play") as driver:
+        await driver.until("damaged")
+        await driver.press("1")
+        await driver.until("Pull 2 of 30")
+
+
+async def test_the_daily_machine_is_played_once_and_shared():
+    day = date.today()
+    async with opened(page="play", game=Game(Rules(daily_game(day)))) as driver:
+        nearly_finish(driver.page.game, 0)
+        await driver.press("1")
+        await driver.until(lambda: "Accuracy" in driver.text and "streak is 1 day" in driver.text)
+        await driver.press("y")
+        assert driver.app.copied.startswith(f"bandit-tui daily {day}\nAccuracy")
+        await driver.press("n")
+        await driver.until("Quick")
+    async with opened(page="play", game=Game(Rules(daily_game(day)))) as driver:
+        await driver.until("Accuracy")
+    assert len(Store().games()) == 1
+
+
+async def test_snapshots_of_a_run_of_puzzles(monkeypatch):
+    monkeypatch.setattr("bandit_tui.ui.play.puzzle.fresh_seed", lambda: 1)
+    async with opened(page="puzzle") as driver:
+        page = driver.page
+        await driver.snapshot("puzzle")
+        for right in (True, False, True, False, False):
+            await driver.press("enter")
+            await driver.until(lambda: page.puzzle and page.answer is None)
+            await driver.press(str(1 + (page.puzzle.answer if right else page.puzzle.answer == 0)))
+        await driver.snapshot("puzzle-over")
+        await driver.press("enter")
+        await driver.until("solved 0 · best run 2")
+    assert Store().best_puzzle_run() == 2
 
 
 async def test_the_screen_depends_on_nothing_that_the_player_has_not_seen():
@@ -69,6 +247,8 @@ async def test_the_colour_of_the_machine_is_also_named():
 async def test_an_unfinished_game_is_carried_on_and_the_coach_marks_it():
     async with playing() as driver:
         await driver.press(*"123", "a")
+        await driver.until("Pull arm ")
+        await driver.press("pagedown", "pagedown")
         await driver.until("Beta(")
         rewards = driver.page.game.rewards
     async with opened(page="play") as driver:
@@ -76,18 +256,20 @@ async def test_an_unfinished_game_is_carried_on_and_the_coach_marks_it():
         assert (driver.page.game.rewards, driver.page.game.assisted) == (rewards, True)
 
 
-async def test_history_reopens_a_debrief_and_exports_every_pull():
+async def test_history_reopens_a_review_and_exports_every_pull():
     async with playing(steps=3) as driver:
         await driver.press(*"123")
-        await driver.until("Good or lucky?")
+        await driver.until("Accuracy")
         code = encode(driver.page.game.rules)
-        await driver.press("n", "h")
+        await driver.press("n")
+        await driver.until("Pull 1 of 3")
+        await driver.press("h")
         await driver.until("won-drew-lost")
         await driver.press("e", "enter")
         await driver.until("Saved")
         assert len(Path("bandit-games.csv").read_text().splitlines()) == 1 + 4 * 3
         await driver.press("enter")
-        await driver.until("Good or lucky?")
+        await driver.until("pulls were best")
         await driver.press("o", *code.lower(), "enter")
         await driver.until(lambda: "assisted" in driver.text and "Pull 1 of 3" in driver.text)
     assert len(Store().games()) == 1
@@ -98,9 +280,7 @@ async def test_a_damaged_store_never_stops_play():
     Store().path.write_text("rubbish" * 99)
     async with playing(steps=3) as driver:
         await driver.press(*"123")
-        await driver.until(
-            lambda: "Good or lucky?" in driver.text and "not being kept" in driver.text
-        )
+        await driver.until(lambda: "Accuracy" in driver.text and "not being kept" in driver.text)
     assert Store().path.read_text() == "rubbish" * 99
 
 

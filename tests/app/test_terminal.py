@@ -43,7 +43,7 @@ def test_a_full_game_typed_in_one_burst():
     with Terminal("play", "--seed", "1") as terminal:
         terminal.expect("Pull 1 of 30")
         terminal.send("123" * 10 + "1" * 40)
-        terminal.expect("Good or lucky?")
+        terminal.expect("Accuracy")
         terminal.send("q")
         assert terminal.status() == 0
     (game,) = Store().games()
@@ -83,7 +83,7 @@ def test_bytes_that_are_not_utf_8_and_a_tiny_window_do_no_harm():
         terminal.resize(80, 24)
         terminal.expect("Standings")
         terminal.send("1")
-        terminal.expect("1 pull")
+        terminal.expect(" of 1 ")
 
 
 def test_an_idle_app_sends_nothing():
@@ -134,7 +134,7 @@ def test_every_screen_keeps_to_what_the_terminal_can_show(environment, forbidden
             ("b", "leader"),
             ("s", "best at"),
             ("i", "Step 1"),
-            ("p1", "1 pull"),
+            ("p1", " of 1 "),
             ("lj", "The problem"),
             ("?", "Everywhere"),
         ]:

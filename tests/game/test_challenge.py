@@ -73,7 +73,7 @@ def test_every_slip_of_one_letter_is_detected():
     slips = {
         letters[:at] + other + letters[at + 1 :]
         for at in range(len(letters))
-        for other in ["", *challenge._CROCKFORD]
+        for other in ["", *challenge.CROCKFORD]
     }
     slips |= {
         letters[:at] + letters[at : at + 2][::-1] + letters[at + 2 :] for at in range(len(letters))

@@ -3,23 +3,12 @@ import pytest
 from pytest import approx
 
 from bandit_tui import InputError
-from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.files.experiments import presets
 from bandit_tui.play.coach import Coach
-from bandit_tui.play.debrief import Debrief
 from bandit_tui.play.game import Game, Rivals
-from bandit_tui.play.rules import Rules
-from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.play.hindsight import Hindsight
+from tests.game.players import reviewed, rules
 from tests.support import run
-
-
-def rules(environment="gaussian(arms=3)", agents=("ucb(c=1)", "thompson"), steps=30, seed=1):
-    return Rules(Experiment(environment, agents, steps=steps, seed=seed))
-
-
-def debrief(rules, pulls):
-    game = Game(rules, pulls)
-    return Debrief(game, Rivals(game.machine))
 
 
 def test_the_nth_pull_of_an_arm_carries_the_same_luck_for_everybody():
@@ -45,16 +34,12 @@ def test_an_arm_from_a_file_keeps_its_own_name_and_rewards(home):
         assert paid == {"low": {1, 2}, "mid": {5}, "high": {8, 9}}
 
 
-@pytest.mark.parametrize("name", presets("games"))
-def test_every_score_is_best_possible_minus_regret_plus_luck(name):
-    made = Rules(presets("games")[name])
-    report = debrief(made, [step % 2 for step in range(made.task.steps)])
-    machine = report.game.machine
-    assert len(report.standings) == 1 + len(made.opponents)
-    for account in report.standings:
-        true_values = machine.values[np.arange(made.task.steps), account.record.arms]
-        assert account.luck == approx((account.record.rewards - true_values).sum())
-        assert account.score == approx(account.best - account.regret + account.luck)
+def test_regret_is_what_the_pulls_lost_against_the_best_arm():
+    made = rules("gaussian(means=[1, 2, 3], noise=0)", steps=6)
+    low, middle, high = np.argsort(Game(made).machine.values[0]).tolist()
+    review = reviewed(made, [middle, middle, low, middle, high, middle])
+    hindsight = Hindsight(review)
+    assert (hindsight.best, hindsight.regrets[review.you], review.you.score) == (18, 6, 12)
 
 
 @pytest.mark.parametrize("name", presets("games"))
@@ -74,60 +59,14 @@ def test_replays_agree_with_the_testbed_on_the_same_true_values():
 
 def test_perfect_and_hopeless_play_rank_at_the_ends():
     values = Game(rules()).machine.values[0]
-    assert debrief(rules(), [values.argmax()] * 30).ranks[0].beaten == 1
-    assert debrief(rules(), [values.argmin()] * 30).ranks[0].beaten == 0
+    for arm, beaten in ((values.argmax(), 1), (values.argmin(), 0)):
+        assert Hindsight(reviewed(rules(), [arm] * 30)).ranks[0].beaten == beaten
 
 
-def test_a_pull_exploits_only_if_its_arm_had_the_best_mean_then():
-    made = rules("gaussian(means=[1, 2, 3], noise=0)", steps=6)
-    low, middle, high = np.argsort(Game(made).machine.values[0]).tolist()
-    report = debrief(made, [middle, middle, low, middle, high, middle])
-    assert report.exploited.tolist() == [False, True, False, True, False, False]
-    assert report.regrets[~report.exploited].sum() == 4
-
-
-def win_stay_lose_shift(game, rng):
-    arm = 0
-    while not game.over:
-        if not game.pull(arm):
-            arm = (arm + rng.integers(1, 4)) % 4
-    return game.arms
-
-
-@pytest.mark.parametrize(
-    ("style", "agent"),
-    [
-        ("ε-greedy", "epsilon_greedy(epsilon=0.2)"),
-        ("soft-max", "softmax(temperature=0.15)"),
-        ("UCB", "ucb(c=0.7)"),
-        ("random play", "random"),
-        ("win-stay-lose-shift", None),
-    ],
-)
-def test_the_style_of_a_simulated_player_is_recovered(style, agent):
-    found = []
-    for seed in range(12):
-        game = Game(rules("bernoulli(means=[0.3, 0.45, 0.6, 0.7])", ("random",), 150, seed))
-        if agent:
-            pulls = game.machine.play(parse_agent(agent)).arms.tolist()
-        else:
-            pulls = win_stay_lose_shift(game, np.random.default_rng(seed))
-        found.append(debrief(game.rules, pulls).fits[0].name)
-    assert found.count(style) >= 10
-
-
-def test_a_short_game_does_not_claim_a_style():
-    assert not debrief(rules(steps=4), [0, 1, 2, 0]).style_is_clear
-    assert not debrief(rules(steps=1), [0]).style_is_clear
-
-
-def test_a_duel_prices_every_pull():
-    made = rules("bernoulli(arms=2)", ("bayes_optimal",), steps=60)
-    assert not debrief(made, Game(made).machine.play(made.opponents[0]).arms.tolist()).costs.any()
-    # With two pulls, leaving a winner (2/3) or keeping a loser (1/3) for 1/2 costs 1/6.
-    short = rules("bernoulli(arms=2)", ("bayes_optimal",), steps=2)
-    wrong = int(Game(short).pull(0))
-    assert debrief(short, [0, wrong]).costs == approx([0, 1 / 6])
+@pytest.mark.parametrize("pulls", [[3], [-1], [0.0], ["1"], [None], [0] * 31])
+def test_a_pull_that_a_game_cannot_have_is_refused(pulls):
+    with pytest.raises(InputError, match=r"no arm|only 30"):
+        Game(rules(), pulls)
 
 
 def test_the_coach_goes_by_your_history_and_your_context():

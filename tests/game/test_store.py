@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from bandit_tui.files.career import tally
 from bandit_tui.files.store import Store, StoreError
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.rules import Rules
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.ui.play.history import tally
 
 SETUP = Experiment("gaussian(arms=2)", ("ucb(c=1)",), steps=4, title="'); DROP TABLE games; --")
 
@@ -32,11 +32,12 @@ def test_a_game_is_kept_pull_by_pull_and_then_whole():
     game = saved(Store(), [0, 1])
     (unfinished,) = Store().games()
     assert (unfinished.arms, unfinished.finished, unfinished.setup) == ([0, 1], False, SETUP)
-    assert not Store().has_revealed(SETUP)
+    assert not Store().has_played(game)
+    assert Store().has_played(Game(game.rules))
     game = saved(Store(), [0, 1, 1, 0], game.key)
     (finished,) = Store().games()
     assert finished.players[0][:2] == ("You", pytest.approx(sum(game.rewards)))
-    assert Store().has_revealed(SETUP)
+    assert (Store().games(seed=0), Store().games(seed=1)) == ([finished], [])
     pulls = list(Store().pulls())
     assert [pull["player"] for pull in pulls] == ["You"] * 4 + ["ucb(c=1)"] * 4
     assert [(pull["arm"], pull["reward"]) for pull in pulls[:4]] == list(
@@ -97,6 +98,13 @@ def test_the_best_quiz_score_is_kept_by_topic():
     for topic, score in (("all", 6), ("all", 9), ("all", 7), ("ucb", 1)):
         Store().save_quiz(topic, score, 10)
     assert Store().best_quizzes() == {"all": (9, 10), "ucb": (1, 10)}
+
+
+def test_the_best_run_of_puzzles_is_kept():
+    assert Store().best_puzzle_run() == 0
+    for run, solved in (("a", 1), ("a", 7), ("b", 3)):
+        Store().save_puzzle_run(run, solved)
+    assert Store().best_puzzle_run() == 7
 
 
 def test_a_store_of_schema_1_still_opens(home):

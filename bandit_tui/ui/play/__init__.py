@@ -1,1 +1,1 @@
-"""The Play screen, its debrief and its history."""
+"""The Play screen, its review, its history and the puzzles."""

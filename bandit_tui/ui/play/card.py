@@ -1,116 +1,147 @@
-"""One arm as a machine. It shows what the player has seen of it, and nothing else."""
+"""One arm as a slot machine: a sign, a window on the evidence, and a lever."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
-import numpy as np
 from rich.style import Style
-from rich.text import Text
 
-from bandit_tui.charts.layout import centred
+from bandit_tui.charts.grid import Grid
 from bandit_tui.charts.look import Look
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import counted, format_number
-from bandit_tui.play.game import Game
+from bandit_tui.play.evidence import Evidence
+from bandit_tui.ui.play.pictures import STALE, Picture
 
-LIT = Style(bold=True, reverse=True)
-MOST_TOKENS_ACROSS = 8
-LINES_OF_FIGURES = 3
+Words: TypeAlias = tuple[str, Style]
+
+BOLD, LIT = Style(bold=True), Style(bold=True, reverse=True)
+LEVER_FROM, SILL_FROM = 23, 12
+"""The width that has room for a lever, and the height that has room for a line under the sign."""
+FLOURISH = (0, 2, 3, 2, 1)
+"""The stars on each side of a win, frame by frame. The last frame stays."""
+
+
+@dataclass(frozen=True)
+class Sign:
+    forms: Sequence[str]
+    """From the longest. The first that fits is shown."""
+    role: str
+    cheers: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """All that the machines show."""
+
+    evidence: Evidence
+    signs: Mapping[int, Sign] = field(default_factory=dict)
+    truth: Array | None = None
+    """Shaped (steps, arms), once they are revealed. For win-or-lose arms, the chances."""
 
 
 @dataclass(frozen=True)
 class Card:
-    game: Game
+    picture: Picture
     arm: int
-    paid: Array
-    """Its rewards so far, in this context."""
-    width: int
-    """Inside its border."""
+    sign: Sign | None
+    selected: bool
+    frame: int
+    """Of the flourish."""
+    covered: bool
+    """Its true value is about to be revealed."""
     look: Look
 
-    def lines(self, height: int, selected: bool) -> list[Text]:
-        look = self.look
-        edge = look.ink("accent" if selected else "faint")
-        if self.game.rules.task.contexts > 1:
-            edge = look.curve(self.game.context)
-        corners, side, rule = ("┏┓┗┛", "┃", "━") if selected else ("╭╮╰╯", "│", "─")
-        if selected and look.glyphs == "ascii":
+    def draw(self, width: int, height: int) -> Grid:
+        grid, lever = Grid(width, height), width >= LEVER_FROM
+        inside, faint = width - 2 - 3 * lever, self.look.ink("faint")
+        above = [self._sign(inside), *[("─" * inside, faint)] * (height >= SILL_FROM)]
+        below = self._figures(inside)
+        rows, margin = max(0, height - 2 - len(above) - len(below)), int(inside >= 12)
+        if rows:
+            window = self.picture.draw(self.arm, inside - 2 * margin, rows, self.covered)
+            grid.paste(1 + len(above), 1 + margin, window)
+        for row, (words, style) in (*enumerate(above, 1), *enumerate(below, 1 + len(above) + rows)):
+            grid.write(row, 1 + (inside - len(words)) // 2, words, style)
+        self._draw_case(grid, inside)
+        parts = ("", "", "─╮", " │", " ●") if self.frame < 2 else (" ●", " │", "─╯")
+        for row, part in enumerate(parts if lever else (), 1):
+            grid.write(row, inside + 2, part, self.look.ink("bad") if "●" in part else faint)
+        return grid
+
+    def _draw_case(self, grid: Grid, inside: int) -> None:
+        look, evidence, bottom = self.look, self.picture.evidence, grid.height - 1
+        edge = look.ink("accent" if self.selected else "faint") + Style(bold=False)
+        if evidence.model.contexts > 1:
+            edge = look.curve(evidence.context)
+        corners, side, rule = ("┏┓┗┛", "┃", "━") if self.selected else ("╭╮╰╯", "│", "─")
+        if self.selected and look.glyphs == "ascii":
             rule = "="
-        name = " 10 (key 0) " if self.arm == 9 and self.width >= 12 else f" {self.arm + 1} "
-        top = Text(corners[0] + name.center(self.width, rule) + corners[1], edge)
-        top.highlight_words([name], look.ink("text") + (LIT if selected else Style(bold=True)))
-        body = self._body(max(1, height - 2 - LINES_OF_FIGURES))[-max(1, height - 2) :]
-        return [
-            top,
-            *(
-                Text.assemble((side, edge), centred(line, self.width), (side, edge))
-                for line in body
-            ),
-            Text(corners[2] + rule * self.width + corners[3], edge),
-        ]
+        for row in range(1, bottom):
+            grid.write(row, 0, side, edge)
+            grid.write(row, inside + 1, side, edge)
+        name = "10 (key 0)" if self.arm == 9 and inside >= 12 else str(self.arm + 1)
+        for row, ends, words, style in (
+            (bottom, corners[2:], _fitting(self._count(), inside - 2), look.ink("text")),
+            (0, corners[:2], name, look.ink("text") + (LIT if self.selected else BOLD)),
+        ):
+            grid.write(row, 0, ends[0] + rule * inside + ends[1], edge)
+            grid.write(row, (inside - len(words)) // 2, words and f" {words} ", style)
 
-    def _body(self, rows: int) -> list[Text]:
-        muted = self.look.ink("muted")
-        if not len(self.paid):
-            lines = [Text()] * (rows + LINES_OF_FIGURES)
-            lines[rows // 2] = Text("?", "bold")
-            lines[-2] = Text("untried" if self.width > 6 else "new", muted)
-            return lines
-        picture = self._tokens(rows) if self.game.rules.task.two_valued else self._dots(rows)
-        pulls = counted(len(self.paid), "pull") if self.width >= 9 else f"{len(self.paid)}×"
-        return [*picture, self._last_payout(), self._mean(), Text(pulls, muted)]
+    def _sign(self, width: int) -> Words:
+        if not (sign := self.sign):
+            tried = len(self.picture.evidence.paid(self.arm))
+            return ("· · ·", self.look.ink("faint")) if tried else ("? ? ?", self.look.ink("muted"))
+        words = _fitting(sign.forms, width)
+        stars = min(FLOURISH[self.frame] * sign.cheers, max(0, width - len(words)) // 4)
+        return ("★ " * stars + words + " ★" * stars).center(width), self.look.ink(sign.role) + LIT
 
-    @property
-    def _pays_one_or_nothing(self) -> bool:
-        return self.game.rules.task.two_valued and self.game.rules.task.payouts == (0, 1)
+    def _count(self) -> list[str]:
+        evidence = self.picture.evidence
+        paid = evidence.paid(self.arm)
+        if not len(paid):
+            return ["untried", "new"]
+        if evidence.model.two_valued and not evidence.ages:
+            record = f"{paid.sum():.0f} of {len(paid)}"
+            return [f"won {record} · {paid.mean():.0%}", record, record.replace(" of ", "/"), ""]
+        return [counted(len(paid), "pull"), f"{len(paid)}×", ""]
 
-    def _last_payout(self) -> Text:
-        """Lit up if this was the latest pull of the game."""
-        game, task, reward = self.game, self.game.rules.task, self.paid[-1]
-        good = reward > task.payouts[0] if task.two_valued else reward >= np.mean(game.rewards)
-        text = ("+" if reward > 0 else "") + _brief(reward, self.width - 1)
-        if self._pays_one_or_nothing:
-            text = "WIN" if good else "loss"
-        latest = game.arms[-1], game.machine.contexts[len(game.arms) - 1]
-        if latest == (self.arm, game.context):
-            padded = text.center(min(len(text) + 2, self.width))
-            return Text(padded, self.look.ink("good" if good else "bad") + LIT)
-        return Text(("last " if self.width > 10 else "") + text.lower(), self.look.ink("muted"))
+    def _figures(self, width: int) -> list[Words]:
+        evidence, truth = self.picture.evidence, self.picture.truth
+        paid, lines = evidence.paid(self.arm), []
+        if evidence.ages:
+            lines.append(self._latest(width) if len(paid) else ("", BOLD))
+        elif not evidence.model.two_valued:
+            lines.append((_fitting(named("mean", paid.mean()), width) if len(paid) else "", BOLD))
+        return lines if truth is None else [*lines, self._truth(truth, width)]
 
-    def _mean(self) -> Text:
-        paid, muted = self.paid, self.look.ink("muted")
-        if self._pays_one_or_nothing:
-            won = " won" if self.width >= 8 else ""
-            return Text.assemble((f"{paid.mean():.0%}", "bold"), (won, muted))
-        name = "mean " if self.width >= 11 else ""
-        spread = (
-            f", sd {format_number(paid.std(ddof=1))}" if len(paid) > 1 and self.width >= 21 else ""
-        )
-        mean = _brief(paid.mean(), self.width - len(name))
-        return Text.assemble((name, muted), (mean, "bold"), (spread, muted))
+    def _latest(self, width: int) -> Words:
+        evidence = self.picture.evidence
+        reward, age = evidence.paid(self.arm)[-1], evidence.t - evidence.when(self.arm)[-1]
+        last = evidence.figure(reward)
+        when = "just now" if age == 1 else f"{age} pulls ago"
+        forms = f"{last}, {when}", f"{last}, {age} ago", last
+        return _fitting(forms, width), self.look.ink("muted") if age >= STALE else BOLD
 
-    def _tokens(self, rows: int) -> list[Text]:
-        """Wins and losses in order, piling up from the bottom."""
-        across = max(1, min((self.width - 1) // 2, MOST_TOKENS_ACROSS))
-        win, loss = Text("●", self.look.ink("good")), Text("○", self.look.ink("muted"))
-        won = self.paid[-across * rows :] > self.game.rules.task.payouts[0]
-        tokens = [win if is_win else loss for is_win in won]
-        lines = [Text(" ").join(tokens[at : at + across]) for at in range(0, len(tokens), across)]
-        return [*[Text()] * (rows - len(lines)), *reversed(lines)]
-
-    def _dots(self, rows: int) -> list[Text]:
-        """A dot a reward, higher for more, on a scale set by the rewards seen so far."""
-        low, high = min(self.game.rewards), max(self.game.rewards)
-        shares = (self.paid - low) / (high - low) if high > low else np.full(len(self.paid), 0.5)
-        counts = np.bincount(np.minimum((shares * rows).astype(int), rows - 1), minlength=rows)
-        dots = np.ceil(counts * min(1, self.width / counts.max())).astype(int)
-        return [Text("•" * count, self.look.ink("accent")) for count in dots[::-1]]
+    def _truth(self, truth: Array, width: int) -> Words:
+        if self.covered:
+            return "░" * min(width, 8), self.look.ink("faint")
+        values = truth[self.picture.now - 1]
+        value, best = values[self.arm], bool(values[self.arm] == values.max())
+        forms = named("true", value)
+        if self.picture.evidence.model.two_valued:
+            forms = [f"true {value:.0%}", f"{value:.0%}"]
+        if best:
+            forms = [f"★ {forms[0]}, the best", *(f"★{form}" for form in forms), *forms]
+        return _fitting(forms, width), self.look.ink("good") + Style(bold=best)
 
 
-def _brief(value: float, width: int) -> str:
-    forms = (
-        format_number(value),
-        format_number(value, 1),
-        format_number(round(value)),
-        f"{value:.0e}",
-    )
-    return next((form for form in forms if len(form) <= width), forms[-1])
+def named(name: str, value: float) -> list[str]:
+    """A figure in ever shorter forms."""
+    usual = format_number(value, 1 if abs(value) >= 10 else 2)
+    short = f"{value:.2f}", f"{value:.1f}", f"{value:.0f}", f"{value:.0e}"
+    return [f"{name} {usual}", usual, *(form.replace("-", "−") for form in short)]
+
+
+def _fitting(forms: Sequence[str], width: int) -> str:
+    return next((form for form in forms if len(form) <= width), forms[-1][: max(width, 0)])

@@ -1,72 +1,124 @@
-"""The row of machines, and the line above it that says how the game stands."""
+"""The row of machines, with a flourish on a pull and a reveal at the end."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from rich.text import Text
-from textual import events
+from textual import events, work
 from textual.message import Message
 
-from bandit_tui.charts.layout import fit, meter, side_by_side
+from bandit_tui.charts.grid import Grid
+from bandit_tui.charts.look import Look
 from bandit_tui.play.game import Game
-from bandit_tui.ui.play.card import LIT, Card
-from bandit_tui.ui.play.standings import score_text
+from bandit_tui.play.report import score_text
+from bandit_tui.ui.play.card import FLOURISH, Card, Scene, Sign, named
+from bandit_tui.ui.play.pictures import Picture
 from bandit_tui.ui.widgets.canvas import Canvas
 
-NARROWEST, WIDEST = 8, 30
+Motion: TypeAlias = Literal["", "pull", "reveal"]
+
+NARROWEST, WIDEST = 8, 50
+FRAME_SECONDS, REVEAL_SECONDS = 0.06, 0.6
+AT_REST = len(FLOURISH) - 1
 
 
 class Machines(Canvas):
     @dataclass
-    class Pulled(Message):
+    class Clicked(Message):
         arm: int
 
     def __init__(self) -> None:
         super().__init__()
-        self.game: Game | None = None
-        self.selected = 0
+        self.scene: Scene | None = None
+        self.selected: int | None = 0
         self.page = range(0)
         """The arms that are in sight."""
         self._card = NARROWEST
+        self._moving: int | None = None
+        self._frame, self._revealed = AT_REST, 1.0
+        self._cards: dict[int, tuple[object, Grid]] = {}
+        """Each with the state that it was drawn in, as a frame changes only one."""
+
+    def show(self, scene: Scene, selected: int | None, motion: Motion = "") -> None:
+        """At once, cutting short whatever was moving. A pull's result is in its first frame."""
+        self.workers.cancel_group(self, "animation")
+        self.scene, self.selected, self._moving, self._cards = scene, selected, selected, {}
+        self._frame, self._revealed = AT_REST, 1.0
+        if motion == "pull":
+            self._frame = 0
+            self._play([(frame, 1.0) for frame in range(1, AT_REST + 1)], FRAME_SECONDS)
+        elif motion == "reveal":  # The true values are uncovered from left to right.
+            self._revealed, count = 0, min(scene.evidence.model.arms, 10)
+            self._play([(AT_REST, (n + 1) / count) for n in range(count)], REVEAL_SECONDS / count)
+        self.redraw()
+
+    def aim(self, by: int) -> None:
+        last = self.scene.evidence.model.arms - 1 if self.scene else 0
+        self.selected = max(0, min((self.selected or 0) + by, last))
+        self.redraw()
+
+    @work(exclusive=True, group="animation")
+    async def _play(self, frames: list[tuple[int, float]], seconds: float) -> None:
+        for frame in frames:
+            await asyncio.sleep(seconds)
+            self._frame, self._revealed = frame
+            self.redraw()
+
+    def in_sight(self, width: int) -> range:
+        arms, selected = self.scene.evidence.model.arms if self.scene else 1, self.selected or 0
+        room = max(1, min(arms, width // NARROWEST))
+        first = min(max(self.page.start, selected + 1 - room), selected, arms - room)
+        return range(first, first + room)
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
-        game = self.game
-        if game is None:
+        if not (scene := self.scene):
             return []
-        arms = game.rules.task.arms
-        room = max(1, min(arms, width // NARROWEST))
-        first = min(max(self.page.start, self.selected + 1 - room), self.selected, arms - room)
-        self.page, self._card = range(first, first + room), min(width // room, WIDEST)
-        seen = game.seen(self.page, game.context)
-        cards = [
-            Card(game, arm, paid, self._card - 2, self.look).lines(height - 1, arm == self.selected)
-            for arm, paid in zip(self.page, seen, strict=True)
-        ]
-        margin = " " * ((width - room * self._card) // 2)
-        return [
-            self._banner(game, width),
-            *(Text(margin) + line for line in side_by_side(cards, [self._card] * room)),
-        ]
+        evidence, look, self.page = scene.evidence, self.look, self.in_sight(width)
+        room = len(self.page)
+        self._card = max(min(width // room, WIDEST), NARROWEST)
+        picture = Picture(evidence, scene.truth, look.curve(evidence.context), look)
+        grid = Grid(max(width, self._card), height)
+        for place, arm in enumerate(self.page):
+            frame = self._frame if arm == self._moving else AT_REST
+            state = arm == self.selected, frame, place >= self._revealed * room - 1e-9, look
+            if arm not in self._cards or self._cards[arm][0] != (state, width, height):
+                card = Card(picture, arm, scene.signs.get(arm), *state)
+                self._cards[arm] = (state, width, height), card.draw(self._card, height)
+            grid.paste(0, self._margin + place * self._card, self._cards[arm][1])
+        return grid.lines()
 
-    def _banner(self, game: Game, width: int) -> Text:
-        look, task, done = self.look, game.rules.task, len(game.arms)
-        left = Text.assemble(
-            (f" Pull {min(done + 1, task.steps)} of {task.steps} ", "bold"),
-            meter(done / task.steps, min(20, width // 6), look.ink("accent"), look),
-        )
-        if task.contexts > 1:
-            name = f" {look.colour_name(game.context).upper()} machine "
-            left.append("  ").append(name, look.curve(game.context) + LIT)
-        if len(self.page) < task.arms:
-            left.append(
-                f"  arms {self.page.start + 1}-{self.page.stop} of {task.arms:,}", look.ink("muted")
-            )
-        right = Text("assisted  " if game.assisted else "", look.ink("muted"))
-        right = Text.assemble(right, "score ", (f"{score_text(sum(game.rewards))} ", "bold"))
-        return fit(left, width - right.cell_len) + right
+    @property
+    def _margin(self) -> int:
+        return max(0, self.size.width - len(self.page) * self._card) // 2
 
     def on_click(self, event: events.Click) -> None:
-        margin = (self.size.width - len(self.page) * self._card) // 2
-        place = (event.x - margin) // self._card
-        if event.y > 0 and 0 <= place < len(self.page):
-            self.post_message(self.Pulled(self.page[place]))
+        place = (event.x - self._margin) // self._card
+        if 0 <= place < len(self.page):
+            self.post_message(self.Clicked(self.page[place]))
+
+
+def latest_payout(game: Game, look: Look) -> dict[int, Sign]:
+    """On the arm pulled last. It names its colour if the machine has since changed."""
+    if not (t := len(game.arms)):
+        return {}
+    sign, context = payout(game, t), int(game.machine.contexts[t - 1])
+    if context != game.context:
+        colour = look.colour_name(context).lower()
+        sign = Sign([f"{sign.forms[0]} on {colour}", *sign.forms], sign.role)
+    return {game.arms[-1]: sign}
+
+
+def payout(game: Game, t: int) -> Sign:
+    """What pull `t` paid. Without wins and losses, it is good if it is above the mean so far."""
+    task, rewards = game.rules.task, game.rewards[:t]
+    reward = rewards[-1]
+    forms = [f"{'+' * (reward > 0)}{form}" for form in named("", reward)[1:]]
+    if not task.two_valued:
+        good = reward >= sum(rewards) / t
+        return Sign(forms, "good" if good else "bad", t > 1 and reward > max(rewards[:-1]))
+    won = reward > task.payouts[0]
+    word = "WIN" if won else "loss"
+    forms = [word] if task.payouts == (0, 1) else [f"{word} {score_text(reward)}", *forms]
+    return Sign(forms, "good" if won else "muted", won)

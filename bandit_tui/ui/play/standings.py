@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count, islice
 
 import numpy as np
 from rich.text import Text
@@ -11,13 +12,15 @@ from textual.geometry import Size
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import boxed, fit
 from bandit_tui.core.arrays import Array
-from bandit_tui.core.task import Task
-from bandit_tui.core.wording import decimals_for, fixed
-from bandit_tui.play.debrief import outcome
-from bandit_tui.play.game import YOU
+from bandit_tui.core.wording import fixed
+from bandit_tui.play.beliefs import Model
+from bandit_tui.play.game import YOU, Game
+from bandit_tui.play.machine import Record
+from bandit_tui.play.report import score_decimals
+from bandit_tui.play.review import outcome
 from bandit_tui.ui.widgets.canvas import Canvas
 
-YOUR_COLOUR = 7
+YOUR_COLOUR, FRIEND_COLOUR = 7, 3
 
 
 @dataclass(frozen=True)
@@ -28,23 +31,32 @@ class Scorer:
     """So far."""
 
 
-def score_decimals(scores: Sequence[float]) -> int:
-    whole = all(float(score).is_integer() for score in scores)
-    return 0 if whole else decimals_for(max(map(abs, scores)))
+def opponent_colours(game: Game, wanted: Sequence[int] = ()) -> list[int]:
+    """Those wanted, unless a person has one of them."""
+    taken = {YOUR_COLOUR, *[FRIEND_COLOUR] * bool(game.friend)}
+    if len(wanted) == len(game.rules.opponents) and not taken & set(wanted):
+        return list(wanted)
+    return list(islice((c for c in count() if c not in taken), len(game.rules.opponents)))
 
 
-def score_text(score: float) -> str:
-    return fixed(score, score_decimals([score]))
+def colour_of(record: Record, place: int | None, colours: Sequence[int]) -> int:
+    if place is not None:
+        return colours[place]
+    return YOUR_COLOUR if record.name == YOU else FRIEND_COLOUR
 
 
-def score_chart(scorers: Sequence[Scorer], task: Task) -> Chart:
+def score_chart(scorers: Sequence[Scorer], model: Model) -> Chart:
     title, scores = "Score", np.cumsum([np.append(0, scorer.rewards) for scorer in scorers], axis=1)
-    if abs(task.mean) > 2 * math.hypot(task.spread, task.noise):  # The lines would all but merge.
+    paid = np.concatenate([scorer.rewards for scorer in scorers])
+    usual, spread = model.mean, math.hypot(model.spread or 0, model.noise)
+    if model.spread is None and len(paid):
+        usual, spread = paid.mean(), math.hypot(paid.std(), model.noise)
+    if abs(usual) > 2 * spread:  # The lines would all but merge.
         title, scores = "Score, less everybody's average", scores - scores.mean(0)
     pulls = np.arange(scores.shape[1])
     series = [Series(s.name, pulls, y, s.colour) for s, y in zip(scorers, scores, strict=True)]
     y = replace(covering("score", [scores]), whole=not (scores % 1).any())
-    return Chart(title, Axis("pull", 0, task.steps, whole=True), y, tuple(series[::-1]))
+    return Chart(title, Axis("pull", 0, model.steps, whole=True), y, tuple(series[::-1]))
 
 
 class Standings(Canvas):

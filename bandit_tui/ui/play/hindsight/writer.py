@@ -1,4 +1,4 @@
-"""What the debrief's sections are written on."""
+"""What the sections are written on."""
 
 from collections.abc import Sequence
 
@@ -8,19 +8,20 @@ from rich.text import Text
 from bandit_tui.charts.layout import Column, table, wrapped
 from bandit_tui.charts.look import Look
 from bandit_tui.core.wording import decimals_for, fixed
-from bandit_tui.play.debrief import Account, Debrief
-from bandit_tui.ui.play.standings import YOUR_COLOUR
+from bandit_tui.play.hindsight import Hindsight
+from bandit_tui.play.review import Account
+from bandit_tui.ui.play.standings import colour_of
 
 
-class Sheet:
-    def __init__(self, debrief: Debrief, colours: Sequence[int], look: Look, width: int) -> None:
-        self.debrief, self.game, self.look, self.width = debrief, debrief.game, look, width
+class Writer:
+    def __init__(
+        self, hindsight: Hindsight, colours: Sequence[int], look: Look, width: int
+    ) -> None:
+        self.hindsight, self.review, self.game = hindsight, hindsight.review, hindsight.review.game
+        self.look, self.width, self._colours = look, width, colours
         self.lines: list[Text] = []
-        self._colours = colours
-        size = max(
-            abs(x) for each in debrief.standings for x in (each.score, each.best, each.regret)
-        )
-        self.decimals = decimals_for(size)
+        figures = hindsight.best, *hindsight.regrets.values(), *(a.score for a in hindsight.players)
+        self.decimals = decimals_for(max(map(abs, figures)))
 
     def heading(self, title: str) -> None:
         self.lines += [Text(), Text(title, self.look.ink("accent") + Style(bold=True))]
@@ -33,7 +34,7 @@ class Sheet:
         self.lines += table(columns, self.width, self.look)
 
     def name(self, account: Account) -> Text:
-        colour = YOUR_COLOUR if account.place is None else self._colours[account.place]
+        colour = colour_of(account.record, account.place, self._colours)
         return self.look.legend(colour, account.record.name)
 
     def points(self, value: float, sign: bool = False) -> str:

@@ -1,1 +1,0 @@
-"""The debrief, in words, tables and charts."""

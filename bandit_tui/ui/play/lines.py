@@ -1,0 +1,17 @@
+"""A canvas whose lines its owner draws."""
+
+from collections.abc import Callable, Sequence
+
+from rich.text import Text
+
+from bandit_tui.ui.widgets.canvas import Canvas
+
+
+class Lines(Canvas):
+    def __init__(self, draw: Callable[[int, int], Sequence[Text]], id: str) -> None:
+        """`draw` takes the width and the height."""
+        super().__init__(id)
+        self._draw = draw
+
+    def draw(self, width: int, height: int) -> Sequence[Text]:
+        return self._draw(width, height)

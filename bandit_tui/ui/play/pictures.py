@@ -1,0 +1,150 @@
+"""An arm's evidence, drawn to fill a box. True values appear only if they are given."""
+
+import math
+
+import numpy as np
+from rich.style import Style
+
+from bandit_tui.charts.grid import Grid
+from bandit_tui.charts.look import Look
+from bandit_tui.core.arrays import Array
+from bandit_tui.play.evidence import Evidence
+
+BLOCKS, ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " __..==##"
+LOWEST_PEAK = 3.0
+"""Of the density that fills the height, so that a flat belief lies low."""
+SAMPLES_A_CELL = 8
+FRESH, STALE = 3, 10
+"""The ages in pulls up to which a reward is drawn brightly, and from which faintly."""
+SPAN = 30
+"""The scale has room for the true values of so many pulls back."""
+LABELLED_FROM = 12
+"""The width that must be left for the plot if its scale is to be labelled."""
+
+
+class Picture:
+    def __init__(self, evidence: Evidence, truth: Array | None, ink: Style, look: Look) -> None:
+        """`truth` is shaped (steps, arms). All arms share one scale."""
+        self.evidence, self.truth, self.ink, self.look = evidence, truth, ink, look
+        self._blocks = ASCII_BLOCKS if look.glyphs == "ascii" else BLOCKS
+        self.now = min(evidence.t, evidence.model.steps)
+        self.low, self.high = 0.0, 1.0
+        if not evidence.model.two_valued:
+            shown = np.append(
+                evidence.rewards,
+                [] if truth is None else truth[: self.now][-(SPAN if evidence.ages else 1) :],
+            )
+            self.low, self.high = (shown.min(), shown.max()) if len(shown) else (0, 0)
+
+    def draw(self, arm: int, width: int, height: int, covered: bool) -> Grid:
+        truth = None if covered or self.truth is None else self.truth[:, arm]
+        evidence, grid = self.evidence, Grid(width, height)
+        if evidence.model.two_valued and not evidence.ages:
+            self._chances(grid, arm, truth)
+            return grid
+        left, ends = 0, [evidence.figure(self.high), evidence.figure(self.low)]
+        if (
+            len(evidence.rewards)
+            and self.high > self.low
+            and width - max(map(len, ends)) > LABELLED_FROM
+        ):
+            left = max(map(len, ends)) + 1
+            for row, label in zip((0, height - 1), ends, strict=True):
+                grid.write(row, 0, label.rjust(left - 1), self.look.ink("muted"))
+        plot = Grid(width - left, height)
+        (self._over_time if evidence.ages else self._rewards)(plot, arm, truth)
+        grid.paste(0, left, plot)
+        return grid
+
+    def _chances(self, grid: Grid, arm: int, truth: Array | None) -> None:
+        """The Beta posterior over the chance of a win, and under it the wins and losses."""
+        look, won, width = self.look, self.evidence.paid(arm), grid.width
+        tokens = 0 if grid.height < 3 else 1 + (grid.height >= 10)
+        rows = grid.height - tokens - (grid.height >= 4)
+        p = (np.arange(width * SAMPLES_A_CELL) + 0.5) / (width * SAMPLES_A_CELL)
+        log_density = won.sum() * np.log(p) + (len(won) - won.sum()) * np.log(1 - p)
+        density = np.exp(log_density - log_density.max()).reshape(width, -1).mean(1)
+        heights = np.round(
+            8 * rows * density / max(1e-9, density.max(), LOWEST_PEAK * density.mean())
+        )
+        ink = self.ink if len(won) else look.ink("faint")
+        for row in range(rows):
+            levels = np.clip(heights - 8 * row, 0, 8).astype(int)
+            grid.write(rows - 1 - row, 0, "".join(self._blocks[level] for level in levels), ink)
+        if grid.height >= 4:
+            axis = (
+                "0%" + "50%".center(width - 4)[:-2] + "100%"
+                if width >= 13
+                else "0" + "1".rjust(width - 1)
+            )
+            grid.write(rows, 0, axis, look.ink("muted"))
+        if truth is not None:
+            column = min(int(truth[self.now - 1] * width), width - 1)
+            for row in range(rows):
+                grid.write(row, column, grid.chars[row][column].strip() or "┊", look.ink("good"))
+        across = (width + 1) // 2 if len(won) <= tokens * ((width + 1) // 2) else width
+        for place, result in enumerate(won[len(won) - min(len(won), across * tokens) :]):
+            row, column = divmod(place, across)
+            token = ("●", look.ink("good")) if result else ("○", look.ink("muted"))
+            grid.write(grid.height - tokens + row, column * (1 + (across < width)), *token)
+
+    def _rewards(self, grid: Grid, arm: int, truth: Array | None) -> None:
+        """A dot a reward, a line at their mean, and shade over its 95% interval."""
+        look, paid, width = self.look, self.evidence.paid(arm), grid.width
+        if len(paid):
+            margin = 2 * self.evidence.model.noise / math.sqrt(len(paid))
+            top, bottom = (int(self._depth(paid.mean() + m, grid)) for m in (margin, -margin))
+            shade = Style(bgcolor=look.tint(self.evidence.context, 0.14))
+            self._level(grid, paid.mean(), range(width), self.ink)
+            counts = np.bincount(self._depth(paid, grid).astype(int))
+            for row, dots in enumerate(np.ceil(counts * min(1, (width - 2) / counts.max()))):
+                grid.write(row, int(width - dots) // 2, "•" * int(dots), look.ink("text"))
+        else:
+            grid.write((grid.height - 1) // 2, (width - 1) // 2, "?", look.ink("muted"))
+        if truth is not None:
+            row = int(self._depth(truth[self.now - 1], grid))
+            grid.write(row, 0, "▶", look.ink("good"))
+            grid.write(row, width - 1, "◂", look.ink("good"))
+        for row in range(top, bottom + 1) if len(paid) else ():
+            for column in range(width):
+                grid.shade(row, column, shade)
+
+    def _over_time(self, grid: Grid, arm: int, truth: Array | None) -> None:
+        """A bar a pull, with the latest at the right. A trail leads on from the last reward."""
+        look, evidence, width = self.look, self.evidence, grid.width
+        paid, ages = evidence.paid(arm), evidence.t - evidence.when(arm)
+        if len(paid):
+            start = max(width + 1 - ages[-1], 0)
+            grid.write(
+                int(self._depth(paid[-1], grid)), start, "┄" * (width - start), look.ink("muted")
+            )
+        else:
+            grid.write((grid.height - 1) // 2, (width - 1) // 2, "?", look.ink("muted"))
+        for reward, age in zip(paid[ages <= width], ages[ages <= width], strict=True):
+            eighths = round(8 * (grid.height - float(self._depth(reward, grid))))
+            for row in range(-(-eighths // 8)):
+                block = self._blocks[min(eighths - 8 * row, 8)]
+                grid.write(grid.height - 1 - row, width - age, block, self._faded(age))
+        if truth is not None:
+            for age in range(1, min(width, evidence.t - 1) + 1):
+                self._level(grid, truth[evidence.t - age - 1], [width - age], look.ink("good"))
+
+    def _faded(self, age: int) -> Style:
+        if age <= FRESH:
+            return self.ink
+        if tint := self.look.tint(self.evidence.context, 0.55 if age < STALE else 0.25):
+            return Style(color=tint)
+        return self.ink + Style(dim=True) if age < STALE else self.look.ink("faint")
+
+    def _depth(self, value: Array | float, grid: Grid) -> Array:
+        """In rows from the top."""
+        span = self.high - self.low
+        share = (self.high - value) / span if span else 0.5 + 0 * value
+        depth: Array = np.clip(0.5 + share * (grid.height - 1), 0, grid.height - 0.01)
+        return depth
+
+    def _level(self, grid: Grid, value: float, columns: range | list[int], ink: Style) -> None:
+        """A line, placed to a third of a row."""
+        row, part = divmod(int(3 * self._depth(value, grid)), 3)
+        for column in columns:
+            grid.write(row, column, "▔─▁"[part], ink)

@@ -1,0 +1,224 @@
+"""The review of a finished game, on one screen: accuracy, the machines, and each pull's cost."""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+
+from bandit_tui.charts.layout import fit, meter, side_by_side, wrapped
+from bandit_tui.core.wording import fixed
+from bandit_tui.play import report
+from bandit_tui.play.evidence import Evidence
+from bandit_tui.play.game import Game, Rivals
+from bandit_tui.play.review import Account, Review
+from bandit_tui.ui.play.card import Scene, Sign
+from bandit_tui.ui.play.hindsight.dialog import HindsightDialog
+from bandit_tui.ui.play.lines import Lines
+from bandit_tui.ui.play.machines import Machines, Motion, payout
+from bandit_tui.ui.play.standings import colour_of, opponent_colours
+from bandit_tui.ui.shell import InApp
+from bandit_tui.ui.widgets.bars import KeyBar
+from bandit_tui.ui.widgets.dialogs import Dialog
+from bandit_tui.ui.widgets.keys import key, pair
+
+STRIP_LABEL = "cost "
+LONGEST_METER = 40
+
+
+class ReviewView(InApp, Vertical, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *pair("left", "right", "step", "pulls", "In the review, step through your pulls"),
+        *pair("up,pageup", "down,pagedown", "step", help="Step by ten pulls", size=10),
+        *pair("home", "end", "step", size=10**6),
+        key("w", "worst", "worst", "Jump to your worst pull, and then to the next worst"),
+        key("d", "hindsight", "details", "See regret, the replays and everybody's choices"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.review: Review | None = None
+        self.t = 0
+        """The pull that is shown. One past the last is the end of the game."""
+        self._touring = 0
+        """The pull that `w` last jumped to."""
+        self._game: Game | None = None
+        self._colours: Sequence[int] = ()
+        self.machines = Machines()
+        self._summary, self._players = (
+            Lines(self._draw_summary, "summary"),
+            Lines(self._draw_players, "players"),
+        )
+        self._strip, self._why = Lines(self._draw_strip, "strip"), Lines(self._draw_why, "why")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._summary, self._players, self.machines, self._strip, self._why)
+
+    def begin(self, game: Game, colours: Sequence[int]) -> None:
+        """Reveals the machines, while the rest waits for `judge`."""
+        self.workers.cancel_group(self, "review")
+        self._game, self._colours, self.review, self.t = game, colours, None, len(game.arms) + 1
+        self._touring = 0
+        players = 1 + bool(game.friend) + len(game.rules.opponents)
+        self.set_classes("few" if players <= 4 else "many" if players > 6 else "several")
+        self._show("reveal")
+
+    @work(exclusive=True, group="review")
+    async def judge(self, game: Game, rivals: Rivals) -> None:
+        self.review = await asyncio.to_thread(Review, game, rivals)
+        for lines in self.query(Lines):
+            lines.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.display
+
+    def action_step(self, by: int) -> None:
+        if self.review:
+            self.t = max(1, min(self.t + by, len(self.review.costs) + 1))
+            self._show()
+
+    def action_worst(self) -> None:
+        if self.review and (worst := self.review.worst):
+            self.t = worst[(worst.index(self.t) + 1) % len(worst) if self._touring == self.t else 0]
+            self._touring = self.t
+            self._show()
+
+    def action_hindsight(self) -> None:
+        if self.review:
+            self.app.push_screen(HindsightDialog(self.review, self._colours))
+
+    def on_click(self, event: events.Click) -> None:
+        if self.review and event.widget is self._strip:
+            cells = self._cells(self.review, self._strip.size.width)
+            if (
+                0
+                <= (cell := event.screen_x - self._strip.content_region.x - len(STRIP_LABEL))
+                < len(cells)
+            ):
+                self.t = 1 + max(cells[cell], key=self.review.costs.item)
+                self._show()
+
+    def _show(self, motion: Motion = "") -> None:
+        if not (game := self._game):
+            return
+        task, t = game.rules.task, min(self.t, len(game.arms))
+        evidence, arm = Evidence.of(game, self.t - 1), game.arms[t - 1]
+        loss, win = task.payouts
+        truth = (game.machine.all_values[:, evidence.context] - loss) / (win - loss)
+        paid = payout(game, t)
+        signs = {arm: paid}
+        if self.review and self.t == t:
+            role, better = "good", self.review.reasons(t).best_arms
+            if self.review.costs[t - 1]:
+                role, signs[better[0]] = "bad", Sign(["better move", "better"], "good")
+            signs[arm] = Sign([f"your pull: {paid.forms[0]}", "your pull", "yours"], role)
+        self.machines.show(Scene(evidence, signs, truth), arm, motion)
+        for lines in self.query(Lines):
+            lines.redraw()
+
+    def _draw_summary(self, width: int, height: int) -> list[Text]:
+        if not self.review:
+            return [Text("Reviewing your pulls…", self.look.ink("muted"))]
+        lines = report.headline(self.review, self.look), report.equation(self.review, self.look)
+        return [fit(line, width) for line in lines]
+
+    def _draw_players(self, width: int, height: int) -> list[Text]:
+        """From the most accurate, in as many columns as it takes."""
+        if not (review := self.review):
+            return []
+        players = sorted([review.you, *review.others], key=lambda account: -account.accuracy)
+        columns = math.ceil(len(players) / height)
+        rows, cell = math.ceil(len(players) / columns), (width + 3) // columns
+        lines = self._player_lines(players, cell - 3)
+        return side_by_side(
+            [lines[at : at + rows] for at in range(0, len(lines), rows)],
+            [cell] * math.ceil(len(lines) / rows),
+        )
+
+    def _player_lines(self, players: list[Account], width: int) -> list[Text]:
+        look, muted = self.look, self.look.ink("muted")
+        decimals = report.score_decimals([account.score for account in players])
+        scores = [fixed(account.score, decimals) for account in players]
+        digits = max(map(len, scores))
+        room = width - len(" 100% score ") - digits
+        names = min(max(cell_len(account.record.name) for account in players) + 2, room)
+        bar = min(room - names - 1, LONGEST_METER)
+        lines = []
+        for account, score in zip(players, scores, strict=True):
+            colour = colour_of(account.record, account.place, self._colours)
+            weight = Style(bold=account is self.review.you if self.review else False)
+            line = Text.assemble(
+                fit(look.legend(colour, look.words(account.record.name)), names),
+                Text(" ") + meter(account.accuracy, bar, look.curve(colour), look)
+                if bar > 3
+                else "",
+                f" {report.percent(account.accuracy):>4}",
+                (f" score {score:>{digits}}", muted),
+            )
+            line.stylize(weight)
+            lines.append(line)
+        return lines
+
+    @staticmethod
+    def _cells(review: Review, width: int) -> list[range]:
+        return report.strip_cells(len(review.costs), max(1, width - len(STRIP_LABEL)))
+
+    def _draw_strip(self, width: int, height: int) -> list[Text]:
+        if not (review := self.review):
+            return []
+        look, cells = self.look, self._cells(review, width)
+        bars = report.strip(review, max(1, width - len(STRIP_LABEL)), max(1, height - 1), look)
+        labels = [*[" " * len(STRIP_LABEL)] * (len(bars) - 1), STRIP_LABEL]
+        at = next((x for x, cell in enumerate(cells) if self.t - 1 in cell), None)
+        pointer = Text() if at is None else Text(" " * (len(STRIP_LABEL) + at) + "▲", "bold")
+        return [
+            *(
+                Text(label, look.ink("muted")) + bar
+                for label, bar in zip(labels, bars, strict=True)
+            ),
+            pointer,
+        ]
+
+    def _draw_why(self, width: int, height: int) -> list[Text]:
+        if not (review := self.review):
+            return []
+        at_end = self.t > len(review.costs)
+        what, why = (
+            report.lesson(review, self.look)
+            if at_end
+            else report.verdict(review, self.t, self.look)
+        )
+        if at_end:
+            why += (
+                " Press w for your worst pull." * bool(review.worst)
+                + " The true values are now shown."
+            )
+        return [*wrapped(what, width), *wrapped(self.look.words(why), width)]
+
+
+class ReviewDialog(Dialog):
+    """The review of anybody's finished game, over whatever screen is showing."""
+
+    DEFAULT_CLASSES = "whole"
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self._game, self.view = game, ReviewView()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.view, KeyBar())
+
+    def on_mount(self) -> None:
+        self.view.begin(self._game, opponent_colours(self._game))
+        self._judge()
+
+    @work(group="review")
+    async def _judge(self) -> None:
+        self.view.judge(self._game, await asyncio.to_thread(Rivals, self._game.machine))
