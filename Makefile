@@ -18,6 +18,7 @@ lint: .venv/dev-ready
 bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.app
+	$(BIN)/python -m benchmarks.play
 
 snapshots: .venv/dev-ready
 	SNAPSHOTS=write $(BIN)/pytest -q tests/app -k snapshot $(ARGS)

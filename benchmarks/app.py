@@ -73,16 +73,6 @@ def comparing():
         report("an edit, while a plan of 10⁸ steps is checked", seeds)
 
 
-def playing():
-    with Terminal("play", "testbed", size=SIZE) as terminal:
-        terminal.expect("Thompson")
-        terminal.watch(0.5)
-        report(
-            "a pull", [latency(terminal, str(n % 10), f"Pull {n + 1} of") for n in range(1, 100)]
-        )
-        report("the debrief of 100 pulls", [latency(terminal, "1", "Good or lucky?")])
-
-
 def inspecting():
     for agent, environment in (("ucb", "gaussian"), ("kl_ucb", "bernoulli")):
         with Terminal(
@@ -164,7 +154,6 @@ if __name__ == "__main__":
         for section in (
             starting,
             comparing,
-            playing,
             inspecting,
             quizzing,
             partial(commands, home),

@@ -1,0 +1,101 @@
+"""How fair the review is, and how quick the game: python -m benchmarks.play"""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from bandit_tui.files.experiments import presets
+from bandit_tui.play.game import Game, Rivals
+from bandit_tui.play.judge import Judge
+from bandit_tui.play.review import Review
+from bandit_tui.play.rules import Rules
+from benchmarks.app import SIZE, latency, report
+from benchmarks.timing import heading, row, scratch_home
+from tests.terminal import Terminal
+
+GAMES = 1000
+OTHERS = {
+    "quick": ("random", "greedy", "bayes_optimal"),
+    "duel": ("random", "greedy", "ucb(c=0.5)", "thompson"),
+    "testbed": ("random", "explore_then_commit(pulls=3)", "finite_gittins"),
+    "restless": ("random", "thompson", "discounted_thompson"),
+}
+
+
+def fairness(name):
+    """The same seeded machines for every agent."""
+    setup = presets("games")[name]
+    setup = replace(setup, agents=setup.agents + OTHERS[name])
+    games = [
+        Rivals(Game(Rules(replace(setup, seed=seed))).machine).records for seed in range(GAMES)
+    ]
+    judge, rough = Judge(Rules(setup)), Judge(Rules(setup), estimate=True)
+    rows, costs = [], []
+    for place, agent in enumerate(setup.agents):
+        arms = np.stack([records[place].arms for records in games], axis=1)
+        rewards = np.stack([records[place].rewards for records in games], axis=1)
+        marks, scores = judge.mark(arms, rewards, 0 * arms), rewards.sum(0)
+        expected = marks.perfect - marks.costs.sum(0)
+        error = (scores - expected).std() / GAMES**0.5
+        rows.append((scores.mean(), expected.mean(), error, marks.accuracy.mean(), agent))
+        costs.append([marks.costs, rough.mark(arms, rewards, 0 * arms).costs])
+    heading(f"{name}, {GAMES:,} games", "agent", "score", "perfect − mistakes", "accuracy")
+    for score, expected, error, accuracy, agent in sorted(rows, reverse=True):
+        row(f"`{agent}`", f"{score:.1f}", f"{expected:.1f} ± {2 * error:.1f}", f"{accuracy:.1%}")
+    if judge.exact:
+        exact, estimated = np.concatenate(costs, axis=2)
+        by_pull = np.corrcoef(exact.ravel(), estimated.ravel())[0, 1]
+        by_game = np.corrcoef(exact.sum(0), estimated.sum(0))[0, 1]
+        share = estimated.sum() / exact.sum()
+        print(f"\nEstimates: r = {by_pull:.3f} by pull, {by_game:.3f} by game; {share:.2f} in size")
+
+
+def playing():
+    heading("Play at 120×40, in ms", "what", "median", "worst")
+    for name, setup in presets("games").items():
+        with Terminal("play", name, size=SIZE) as terminal:
+            terminal.expect("Standings")
+            terminal.watch(0.5)
+            keys = (str(1 + n % 5 % 2) for n in range(1, setup.steps))
+            pulls = [latency(terminal, key, f"Pull {n} of", 0.1) for n, key in enumerate(keys, 2)]
+            report(f"a pull in {name}", pulls)
+            report("its review", [latency(terminal, "1", "Accuracy", 1)])
+            steps = range(setup.steps, setup.steps - 20, -1)
+            report("a step in it", [latency(terminal, "\x1b[D", f"Pull {t} of") for t in steps])
+
+
+def traffic():
+    heading("Output at 120×40, true colour", "while finishing on one arm in", "kB/s")
+    for name in presets("games"):
+        with Terminal("play", name, "--seed", 1, size=SIZE) as terminal:
+            terminal.expect("Standings")
+            terminal.watch(0.5)
+            terminal.send("f")
+            row(name, f"{terminal.watch(3) / 3e3:.0f}")
+
+
+def large():
+    heading("The review of large games, in s", "game", "pulls", "opponents' play", "review")
+    for environment, steps in (
+        ("bernoulli(arms=4)", 22),
+        ("gaussian(arms=100, drift=0.1)", 1000),
+        ("gaussian", 10_000),
+        ("bernoulli(arms=500)", 10_000),
+    ):
+        setup = replace(presets("games")["quick"], environment=environment, steps=steps)
+        game, began = Game(Rules(setup), [t % 3 for t in range(steps)]), time.perf_counter()
+        rivals = Rivals(game.machine)
+        Judge(game.rules).prepare()
+        ready = time.perf_counter()
+        Review(game, rivals)
+        row(f"`{environment}`", steps, f"{ready - began:.2f}", f"{time.perf_counter() - ready:.2f}")
+
+
+if __name__ == "__main__":
+    with scratch_home():
+        playing()
+        traffic()
+        large()
+        for game in OTHERS:
+            fairness(game)
