@@ -8,6 +8,7 @@ from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.batch import Batch
 from bandit_tui.core.draws import Draws
 from bandit_tui.core.task import NOTHING, Observation, Task
+from bandit_tui.loop.bandit import Bandit
 from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
 
@@ -25,6 +26,21 @@ class History:
 
     def pay(self, t: int, arm: Arms, batch: Batch) -> Array:
         return self.rewards[t - 1 : t]
+
+
+@dataclass(frozen=True)
+class Continued:
+    """A bandit that first pays the rewards of a history, and then its own."""
+
+    history: History
+    bandit: Bandit
+
+    def observe(self, t: int) -> Observation:
+        return self.bandit.observe(t)
+
+    def pay(self, t: int, arm: Arms, batch: Batch) -> Array:
+        own = self.bandit.pay(t, arm, batch)
+        return own if t > len(self.history.arms) else self.history.pay(t, arm, batch)
 
 
 class Follower(Player):

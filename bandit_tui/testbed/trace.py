@@ -14,13 +14,14 @@ from bandit_tui.core.memory import Memory, restore, saved
 from bandit_tui.core.task import Task
 from bandit_tui.errors import PluginError
 from bandit_tui.loop.bandit import Bandit
+from bandit_tui.loop.history import Continued, Follower, History
 from bandit_tui.loop.play import Recorder, play, unrecorded
-from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
 from bandit_tui.plugins.apart import hosted, owner_of
 from bandit_tui.plugins.origin import globals_restored, origins
 from bandit_tui.plugins.watch import Watch
 from bandit_tui.testbed.plan import Problem
+from bandit_tui.testbed.typed import read_history, was_greedy
 
 MOST_STEPS = 200_000
 MOST_CELLS = 5_000_000
@@ -55,8 +56,11 @@ class Moment:
 
 
 class Trace:
-    def __init__(self, spec: Spec[Agent], problem: Problem, seed: int) -> None:
+    def __init__(self, spec: Spec[Agent], problem: Problem, seed: int, pulls: str = "") -> None:
+        """`pulls` are typed arms and rewards, with which the run begins."""
         self.spec, self.problem, task = spec, problem, problem.task
+        history = read_history(pulls, task)
+        self.typed = len(history.arms)
         self.steps, self.played = steps_kept(task), 0
         self.contexts, self.arms = np.zeros((2, self.steps), np.intp)
         self.rewards = np.zeros(self.steps, task.dtype)
@@ -66,7 +70,7 @@ class Trace:
         """After each step."""
         self.has_estimates = False
         owner = owner_of([spec.kind, type(problem.environment)])
-        self._run = hosted(owner, Replay, spec, problem, seed)
+        self._run = hosted(owner, Replay, spec, problem, seed, history)
 
     def extend(self) -> None:
         """Plays some more steps."""
@@ -90,8 +94,8 @@ class Trace:
 class Replay:
     """The live run. It steps back to a snapshot or, where memory cannot be copied, to the start."""
 
-    def __init__(self, spec: Spec[Agent], problem: Problem, seed: int) -> None:
-        self._spec, self._problem, self._seed = spec, problem, seed
+    def __init__(self, spec: Spec[Agent], problem: Problem, seed: int, history: History) -> None:
+        self._spec, self._problem, self._seed, self._history = spec, problem, seed, history
         self._plugged = bool(origins([spec.kind, type(problem.environment)]))
         self._snapshots: dict[int, Memory] = {}
         self._t = 0
@@ -147,7 +151,9 @@ class Replay:
 
     def _weighed(self, t: int, arm: int, reward: float) -> Moment:
         again, values = self._player.again, self._values()
-        why, reach, estimates = again().why(t, arm), again().reach(t), again().estimates()
+        reach, estimates = again().reach(t), again().estimates()
+        typed = t <= len(self._history.arms)
+        why = was_greedy(arm, _column(estimates)) if typed else again().why(t, arm)
         numbers = {
             name: np.array(column[:, 0], float) for name, column in again().numbers(t).items()
         }
@@ -179,14 +185,14 @@ class Replay:
 
     def _play(self, steps: range | list[int], record: Recorder) -> None:
         last, self._t = steps[-1] if steps else self._t, -1  # A mistake leaves it nowhere.
-        play(self._bandit, [(self._player, record)], steps)
+        play(Continued(self._history, self._bandit), [(self._player, record)], steps)
         self._t = last
 
     def _restart(self) -> None:
         environment, task, draws = self._problem.environment, self._problem.task, Draws(self._seed)
         self._watch = Watch(self._spec, environment, task, draws)
         self._bandit = Bandit(environment, task, draws, runs=1)
-        self._player, self._t = Player([self._spec], task, draws, runs=1), 0
+        self._player, self._t = Follower(self._spec, task, draws, self._history), 0
 
     def _memory(self) -> Memory:
         return saved([self._player, self._bandit])

@@ -59,6 +59,8 @@ class ShowResult(Request):
 class InspectAgent(Request):
     experiment: Experiment
     """With one agent."""
+    pulls: str = ""
+    """Typed arms and rewards to begin with."""
 
 
 @dataclass

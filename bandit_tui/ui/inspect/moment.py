@@ -50,6 +50,8 @@ class Explanation(InApp, Static):
         self.border_title = Text.assemble(f"Step {moment.t:,}: ", arm, pays)
         best = Text("the best arm", look.ink("good"))
         self.border_subtitle = f"regret {format_number(regret)}" if regret else best
+        if moment.t <= trace.typed:  # The true values did not pay it.
+            self.border_subtitle = f"typed pull {moment.t} of {trace.typed}"
         why = printable(moment.why, 400) or "This agent does not explain its choices."
         text = Text(look.words(why))
         text.stylize("bold", 0, why.find(":", 0, 12) + 1)

@@ -19,6 +19,7 @@ from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import HIGHEST_SEED, SIZES, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.trace import MOST_STEPS, Moment, Trace, steps_kept
+from bandit_tui.testbed.typed import EXAMPLE, read_history
 from bandit_tui.ui.inspect.moment import ArmsView, ChoiceStrip, Explanation
 from bandit_tui.ui.messages import InspectAgent
 from bandit_tui.ui.page import Page
@@ -59,6 +60,7 @@ class InspectPage(Page):
         key("j", "jump", "jump", "Jump to a step"),
         key("m", "swap_view", "over time", "Swap the arms for their estimates over time"),
         key("v", "set_up", "agent", "Choose the agent, its parameters and the environment"),
+        key("t", "type_pulls", help="Type the first arms and rewards, as in Exercise 2.2"),
         key("w", "weights", "step size", "See what weight a step size gives to each past reward"),
         *pair(
             "left_square_bracket", "right_square_bracket", "pace", "pace", "Play slower or faster"
@@ -74,6 +76,7 @@ class InspectPage(Page):
         self.plan: Plan | None = None
         self.step, self.pace, self.over_time = 1, PACES.index(2), False
         self._asked: Experiment | None = None
+        self._pulls = ""
         self._trace: Trace | None = None
         self._opening, self._stepping = InTurn(patience=1), InTurn()
         self._player: Timer | None = None
@@ -88,7 +91,8 @@ class InspectPage(Page):
 
     def on_inspect_agent(self, request: InspectAgent) -> None:
         """It stays at its step if it is showing that run already."""
-        if request.experiment != self._asked:
+        if (request.experiment, request.pulls) != (self._asked, self._pulls):
+            self._pulls = request.pulls
             self.inspect(request.experiment)
 
     def on_plugins_reloaded(self) -> None:
@@ -115,7 +119,8 @@ class InspectPage(Page):
             self.plan, entry, seed = plan, plan.entries[0], plan.experiment.seed
             self.arms.assumes = entry.identity.assumes
             self.title = f"{entry.identity.label} · seed {seed}"
-            self._trace = await self._opening(partial(Trace, entry.agent, entry.problem, seed))
+            trace = partial(Trace, entry.agent, entry.problem, seed, self._pulls)
+            self._trace = await self._opening(trace)
         except InputError as error:
             self._failed(error)
         else:
@@ -229,6 +234,18 @@ class InspectPage(Page):
 
         hint = f"A step from 1 to {last:,}; v sets a longer run"
         self.app.push_screen(Picker("Jump", source, hint))
+
+    def action_type_pulls(self) -> None:
+        if not (plan := self.plan):
+            return
+
+        def source(typed: str) -> list[Choice]:
+            use = partial(self.post_message, InspectAgent(plan.experiment, typed))
+            label = "Begin the run with these" if typed.strip() else "Let it choose from the start"
+            return [Choice(label, "", use, partial(read_history, typed, plan.problems[0].task))]
+
+        hint = f"Each an arm and its reward, as in {EXAMPLE}"
+        self.app.push_screen(Picker("Typed pulls", source, hint, self._pulls))
 
     def action_set_up(self) -> None:
         def use(editor: Editor) -> None:
