@@ -20,8 +20,8 @@ from tests.game.test_results import CHALLENGE, KEYS, RESULT
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    monkeypatch.setattr("bandit_tui.ui.play.machines.FRAME_SECONDS", 0)
-    monkeypatch.setattr("bandit_tui.ui.play.machines.REVEAL_SECONDS", 0)
+    monkeypatch.setattr("bandit_tui.ui.widgets.machines.row.FRAME_SECONDS", 0)
+    monkeypatch.setattr("bandit_tui.ui.widgets.machines.row.REVEAL_SECONDS", 0)
 
 
 def playing(name="quick", size=(80, 24), **changes):
@@ -136,8 +136,8 @@ async def test_committing_to_an_arm_can_be_stopped(monkeypatch):
 
 
 async def test_no_animation_holds_up_a_key(monkeypatch):
-    monkeypatch.setattr("bandit_tui.ui.play.machines.FRAME_SECONDS", 60)
-    monkeypatch.setattr("bandit_tui.ui.play.machines.REVEAL_SECONDS", 600)
+    monkeypatch.setattr("bandit_tui.ui.widgets.machines.row.FRAME_SECONDS", 60)
+    monkeypatch.setattr("bandit_tui.ui.widgets.machines.row.REVEAL_SECONDS", 600)
     async with opened(page="play", game=new_game(CHALLENGE)) as driver:
         await driver.press("1")
         await driver.until("WIN")

@@ -17,11 +17,11 @@ from bandit_tui.core.wording import counted
 from bandit_tui.play.puzzles import LIVES, Puzzle, Run, make_puzzle
 from bandit_tui.play.rules import fresh_seed
 from bandit_tui.ui.page import Page
-from bandit_tui.ui.play.card import Scene, Sign
-from bandit_tui.ui.play.lines import Lines
-from bandit_tui.ui.play.machines import Machines
 from bandit_tui.ui.terminal.typeahead import STEERING
 from bandit_tui.ui.widgets.keys import key, pair
+from bandit_tui.ui.widgets.lines import Lines
+from bandit_tui.ui.widgets.machines.card import Scene, Sign
+from bandit_tui.ui.widgets.machines.row import Machines
 
 WIDEST_TEXT = 100
 BOLD = Style(bold=True)

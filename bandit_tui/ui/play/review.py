@@ -19,15 +19,15 @@ from bandit_tui.play import report
 from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.review import Account, Review
-from bandit_tui.ui.play.card import Scene, Sign
 from bandit_tui.ui.play.hindsight.dialog import HindsightDialog
-from bandit_tui.ui.play.lines import Lines
-from bandit_tui.ui.play.machines import Machines, Motion, payout
 from bandit_tui.ui.play.standings import colour_of, opponent_colours
 from bandit_tui.ui.shell import InApp
 from bandit_tui.ui.widgets.bars import KeyBar
 from bandit_tui.ui.widgets.dialogs import Dialog
 from bandit_tui.ui.widgets.keys import key, pair
+from bandit_tui.ui.widgets.lines import Lines
+from bandit_tui.ui.widgets.machines.card import Scene, Sign
+from bandit_tui.ui.widgets.machines.row import Machines, Motion, payout
 
 STRIP_LABEL = "cost "
 LONGEST_METER = 40

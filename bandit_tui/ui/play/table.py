@@ -23,13 +23,13 @@ from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.machine import Record
 from bandit_tui.play.report import score_text
 from bandit_tui.play.review import counsel
-from bandit_tui.ui.play.card import LIT, Scene
-from bandit_tui.ui.play.lines import Lines
-from bandit_tui.ui.play.machines import Machines, Motion, latest_payout, payout
 from bandit_tui.ui.play.standings import Scorer, Standings, colour_of, score_chart
 from bandit_tui.ui.shell import InApp
 from bandit_tui.ui.widgets.chart_view import ChartView
 from bandit_tui.ui.widgets.keys import key, pair
+from bandit_tui.ui.widgets.lines import Lines
+from bandit_tui.ui.widgets.machines.card import LIT, Scene
+from bandit_tui.ui.widgets.machines.row import Machines, Motion, latest_payout, payout
 from bandit_tui.ui.widgets.reader import Reader
 from bandit_tui.ui.work import InTurn
 

@@ -13,9 +13,9 @@ from bandit_tui.charts.grid import Grid
 from bandit_tui.charts.look import Look
 from bandit_tui.play.game import Game
 from bandit_tui.play.report import score_text
-from bandit_tui.ui.play.card import FLOURISH, Card, Scene, Sign, named
-from bandit_tui.ui.play.pictures import Picture
 from bandit_tui.ui.widgets.canvas import Canvas
+from bandit_tui.ui.widgets.machines.card import FLOURISH, Card, Scene, Sign, named
+from bandit_tui.ui.widgets.machines.pictures import Picture
 
 Motion: TypeAlias = Literal["", "pull", "reveal"]
 

@@ -11,7 +11,7 @@ from bandit_tui.charts.look import Look
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import counted, format_number
 from bandit_tui.play.evidence import Evidence
-from bandit_tui.ui.play.pictures import STALE, Picture
+from bandit_tui.ui.widgets.machines.pictures import STALE, Picture
 
 Words: TypeAlias = tuple[str, Style]
 

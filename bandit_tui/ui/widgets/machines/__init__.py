@@ -1,0 +1,1 @@
+"""Slot machines, for games, puzzles and lessons."""
