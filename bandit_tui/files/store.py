@@ -39,6 +39,7 @@ _ADDED_IN_2 = (
     "ALTER TABLE games ADD friend TEXT NOT NULL DEFAULT '[]'",
     "ALTER TABLE games ADD conceded TEXT NOT NULL DEFAULT '[]'",
     "CREATE TABLE puzzle_runs (key TEXT PRIMARY KEY, saved TEXT NOT NULL, solved INTEGER NOT NULL)",
+    "CREATE TABLE ticks (task TEXT PRIMARY KEY, done TEXT NOT NULL)",
 )
 _PULL_COLUMNS = ("context", "arm", "reward", "true_value", "regret")
 
@@ -179,6 +180,15 @@ class Store:
     def best_puzzle_run(self) -> int:
         with self._transaction() as db:
             return int(db.execute("SELECT max(solved) FROM puzzle_runs").fetchone()[0] or 0)
+
+    def save_tick(self, task: str) -> None:
+        with self._transaction(writing=True) as db:
+            db.execute("INSERT OR IGNORE INTO ticks VALUES (?, ?)", (task, _now()))
+
+    def ticks(self) -> set[str]:
+        """The tasks of the course that have been done."""
+        with self._transaction() as db:
+            return {task for (task,) in db.execute("SELECT task FROM ticks")}
 
     def save_quiz(self, topic: str, score: int, total: int) -> None:
         with self._transaction(writing=True) as db:
