@@ -196,7 +196,7 @@ def test_independent_rows_raise_no_question(rows):
     ("columns", "values"),
     [
         ({"successes": [3, 9], "trials": [20, 20]}, [0.354946, 0.348377]),
-        ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.763069, 1.758737]),
+        ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.787389, 1.783149]),
     ],
 )
 def test_a_stored_game_meets_the_same_draw(columns, values):
@@ -204,3 +204,14 @@ def test_a_stored_game_meets_the_same_draw(columns, values):
     spec = data(columns)
     machine = Machine(Rules(Experiment(spec, ("random",), steps=3, seed=7)))
     assert machine.values[0] == approx(values, rel=1e-5)
+
+
+def test_a_noisy_arm_does_not_blur_quiet_ones():
+    rng = np.random.default_rng(0)
+    log = rng.normal([1, 1.1, 0], [0.1, 0.1, 100], (2000, 3))
+    model = built(table(log)).model
+    values = model.first_values(rng, 2000)[0]
+    assert values.std() == approx(0.1 / 2000**0.5, rel=0.1)
+    assert np.isin(
+        model.reward(values, np.zeros(2000, int), np.linspace(0, 1 - 1e-9, 2000)), log[:, 0]
+    ).all()

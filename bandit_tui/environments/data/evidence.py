@@ -52,7 +52,7 @@ def weigh(data: ArmData) -> Evidence | None:
     from scipy.special import fdtrc, stdtrit
 
     errors, freedom = _standard_errors(data.samples, data.means, n)
-    reach = stdtrit(freedom, 1 - LEVEL / 2) * errors
+    reach = stdtrit(np.maximum(freedom, 1), 1 - LEVEL / 2) * errors
     intervals = np.array([data.means - reach, data.means + reach])
     # An analysis of variance, with each arm weighed by its own precision.
     precision = np.maximum(errors, 1e-12 * (high - low)) ** -2
@@ -98,6 +98,7 @@ def _standard_errors(samples: Array, means: Array, n: Array) -> tuple[Array, Arr
     squares, fourths = np.array([(np.sum(d), d @ d) for d in deviations]).T
     pooled = squares.sum() / spare
     kurtosis = n.sum() * fourths.sum() / squares.sum() ** 2 if pooled else 3
-    lent = 2 * max(kurtosis - 1, 1)  # As many records as fix a variance to 4 degrees of freedom.
+    enough = 2 * max(kurtosis - 1, 1)  # As many records as fix a variance to 4 degrees of freedom.
+    lent = enough * np.exp(-n / (2 * enough))  # With many more than that, a quiet arm is quiet.
     variances = (squares + lent * pooled) / (n - 1 + lent)
     return np.sqrt(variances / n), np.minimum(n - 1 + lent, spare)

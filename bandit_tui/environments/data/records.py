@@ -4,11 +4,14 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
 
+FEWEST_OWN = 10
+
 
 class Records:
-    """An arm pays one of its own records at random. To reach a true value above their mean, it now
-    and then pays one of all the arms' high records instead, and likewise below. Unlike a shift,
-    this pays nothing that was never recorded: no rating of 5.2, and no revenue under 0.
+    """An arm pays one of its own records at random. To reach a true value above their mean, it
+    pays its high records a little more often, or those of all arms if it has too few; and likewise
+    below. Unlike a shift, this pays nothing that was never recorded: no rating of 5.2, and no
+    revenue under 0.
     """
 
     def __init__(self, samples: Array, counts: Array, means: Array, reach: Array | None) -> None:
@@ -18,17 +21,19 @@ class Records:
         self._lent = reach is not None
         if reach is None:
             return
-        self._pool = np.sort(samples)
-        low, high = np.clip(
-            [np.minimum(reach[0], means), np.maximum(reach[1], means)], *self._pool[[0, -1]]
-        )
-        under = np.searchsorted(self._pool, low, side="right")
-        over = len(samples) - np.searchsorted(self._pool, high, side="left")
-        below, above = np.cumsum(self._pool)[under - 1], np.cumsum(self._pool[::-1])[over - 1]
         # For each arm, the low records and then the high ones.
-        self._lent_starts = np.array([0 * under, len(samples) - over])
-        self._lent_counts = np.array([under, over])
-        self._lent_means = np.array([below / under, above / over])
+        edges = np.clip(
+            [np.minimum(reach[0], means), np.maximum(reach[1], means)], samples.min(), samples.max()
+        )
+        own = zip(self._starts, counts, edges.T, strict=True)
+        tails = np.dstack(
+            [_tails(samples, start, count, edge[:, None]) for start, count, edge in own]
+        )
+        if (thin := tails[1] < FEWEST_OWN).any():
+            self._samples = np.concatenate([samples, np.sort(samples)])
+            tails = np.where(thin, _tails(self._samples, len(samples), len(samples), edges), tails)
+        self._lent_starts, self._lent_counts = tails[:2].astype(np.intp)
+        self._lent_means = tails[2]
 
     def within_reach(self, values: Array) -> Array:
         """Of true values shaped (arms, runs)."""
@@ -48,7 +53,7 @@ class Records:
         lender = side[borrowed], arm[borrowed]
         rest = (luck[borrowed] - (1 - share[borrowed]) * side[borrowed]) / share[borrowed]
         rewards[borrowed] = _pick(
-            self._pool, self._lent_starts[lender], self._lent_counts[lender], rest
+            self._samples, self._lent_starts[lender], self._lent_counts[lender], rest
         )
         return rewards
 
@@ -59,7 +64,7 @@ class Records:
             return own
         (side,), (share,) = self._share(np.array([value]), np.array([arm]))
         lent = _histogram(
-            self._pool, self._lent_starts[side, arm], self._lent_counts[side, arm], edges
+            self._samples, self._lent_starts[side, arm], self._lent_counts[side, arm], edges
         )
         return np.asarray((1 - share) * own + share * lent)
 
@@ -69,6 +74,19 @@ class Records:
         side = (value > mean).astype(np.intp)
         room = self._lent_means[side, arm] - mean
         return side, np.divide(value - mean, room, out=np.zeros(arm.shape), where=room != 0)
+
+
+def _tails(records: Array, start: int, count: int, edges: Array) -> Array:
+    """Of some sorted records, those up to `edges[0]` and those from `edges[1]`: where they start,
+    how many they are, and their mean."""
+    part = records[start : start + count]
+    under = np.searchsorted(part, edges[0], side="right")
+    over = count - np.searchsorted(part, edges[1], side="left")
+    sizes, sums = (
+        np.array([under, over]),
+        [np.cumsum(part)[under - 1], np.cumsum(part[::-1])[over - 1]],
+    )
+    return np.array([[start + 0 * under, start + count - over], sizes, sums / np.maximum(sizes, 1)])
 
 
 def _pick(records: Array, starts: Arms, counts: Array, luck: Array) -> Array:
