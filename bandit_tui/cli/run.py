@@ -50,7 +50,8 @@ def simulate(
         if checkpoint.notice:
             click.echo(checkpoint.notice, err=True)
     environments = (problem.environment for problem in plan.problems)
-    for environment in {e.fingerprint(): e for e in environments if isinstance(e, Data)}.values():
+    readings = {(e.fingerprint(), e.provenance()): e for e in environments if isinstance(e, Data)}
+    for environment in readings.values():
         notes = Printer(stderr=True)
         notes.print(data_lines(environment, notes.width, notes.look, ARMS_SHOWN))
     with ExitStack() as stack:
