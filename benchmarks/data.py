@@ -1,0 +1,94 @@
+"""Arms from a file: the gain that equal arms seem to offer, and the time that a long log takes.
+
+python -m benchmarks.data
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from bandit_tui import compare, data
+
+ARMS, ROWS, LOGS, STEPS = 34, 300, 8, 10_000
+REWARDS = {
+    "clicks": lambda rng, means, rows: (rng.random((rows, len(means))) < means) * 1.0,
+    "normal": lambda rng, means, rows: rng.normal(means, 2, (rows, len(means))),
+    "revenue": lambda rng, means, rows: (
+        (rng.random((rows, len(means))) < 0.05) * rng.exponential(means / 0.05, (rows, len(means)))
+    ),
+}
+LINES = {
+    "clicks, 5 columns": (
+        "timestamp,item_id,position,click,propensity_score",
+        lambda n, arm, x: f"2031-05-02 10:03:13.{n:06}+00:00,{arm},3,{x > 2:d},0.0294117647058823",
+    ),
+    "real rewards, 4 columns": (
+        "time,user,arm,reward",
+        lambda n, arm, x: f"2031-05-02 10:{n % 60:02}:00,{n},ad{arm},{x:.6f}",
+    ),
+    "real rewards, 2 short columns": ("arm,reward", lambda n, arm, x: f"ad{arm},{x:.4f}"),
+}
+
+
+def played(agent, log, exact, runs, steps):
+    columns = {f"arm {n}": column.tolist() for n, column in enumerate(log.T)}
+    return compare(agent, data(columns, exact=exact), runs, steps)[0]
+
+
+def gain(agent, log, exact):
+    """Over random play, as a share of what that earns."""
+    result = played(agent, log, exact, 100, STEPS)
+    gained = result.outcome.chance_regret - result.summary["total_regret"].mean
+    return gained / (STEPS * log.mean())
+
+
+def sampling_error():
+    for kind, rewards in REWARDS.items():
+        clicks = kind == "clicks"
+        agent, truth = ("thompson(prior_losses=200)", 0.005) if clicks else ("thompson", 1.0)
+        rng = np.random.default_rng(0)
+        logs = [rewards(rng, np.full(ARMS, truth), ROWS) for _ in range(LOGS)]
+        exact, pooled = (np.mean([gain(agent, log, e) for log in logs]) for e in (True, False))
+        plenty = rewards(rng, np.array([0.1, 0.3, 0.5, 0.8]), 200_000)
+        old, new = (
+            played("thompson", plenty, e, 4000, 1000).summary["total_regret"].mean
+            for e in (True, False)
+        )
+        print(f"{kind}: gain {pooled:.0%} (exact {exact:.0%}); plenty of rows {new / old - 1:+.1%}")
+
+
+def long_logs():
+    rng = np.random.default_rng(0)
+    for kind, (names, line) in LINES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            path, rows = Path(folder, "log.csv"), 0
+            with path.open("w") as file:
+                print(names, file=file)
+                while file.tell() < 199e6:
+                    pulls = zip(
+                        rng.integers(ARMS, size=20_000).tolist(),
+                        rng.normal(size=20_000).tolist(),
+                        strict=True,
+                    )
+                    file.writelines(f"{line(rows + n, *pull)}\n" for n, pull in enumerate(pulls))
+                    rows += 20_000
+            command = [sys.executable, "-m", "bandit_tui", "run", "-e", f'data("{path}")']
+            began, quiet = time.perf_counter(), subprocess.DEVNULL
+            run = subprocess.Popen([*command, "-a", "thompson"], stdout=quiet, stderr=quiet)
+            _, status, used = os.wait4(run.pid, 0)
+            seconds = time.perf_counter() - began
+            assert status == 0
+        print(
+            f"{kind}: {rows:,} rows in {seconds:.1f} s "
+            f"({used.ru_utime + used.ru_stime:.1f} s of CPU), {used.ru_maxrss / 1000:.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    long_logs()
+    sampling_error()
