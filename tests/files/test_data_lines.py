@@ -227,6 +227,8 @@ def test_every_line_is_used_or_named(rows, title):
         ("arm_named_all.csv", "", {"Men": 0.002, "Women": 0.004}),
         ("subtotals.csv", "", {"A": 1, "B": 0.5}),
         ("accounting_zero.csv", "", {"A": 10, "B": 3}),
+        ("first_line_bad.txt", "", {"1": 0.2, "2": 0.6, "3": 0.35}),
+        ("yes_no_header.csv", "arm=1, reward=2,", {"poster": 1, "owl": 0.25, "fox": 0.75}),
         ("percent_in_title.csv", "chance=2,", {"Old": 0.5, "New": 0.8}),
     ],
 )

@@ -156,7 +156,7 @@ class Sheet:
         for line, row in self.top.items() if wanted else ():
             if wanted <= set(map(plain, row)):
                 return line
-        if line := _line_of_names(self.top):
+        if line := _line_of_names(self.top, first_rules=given.rules == 1):
             return line
         line = self._first_data_line()
         numbered = given.header is None and _numbers_its_columns(self.top[line])
@@ -208,14 +208,20 @@ def _numbers_its_columns(row: Row) -> bool:
     return titles == [*map(str, range(len(titles)))] and len(row) > 2
 
 
-def _line_of_names(top: dict[int, Row]) -> int:
+def _line_of_names(top: dict[int, Row], first_rules: bool) -> int:
     """The widest line of words above the data, or 0."""
     # "yes" is a name over a column that has no other yes or no.
     truths = Counter(at for row in top.values() for at, c in enumerate(row) if c.lower() in TRUTHS)
     data = [
         line
         for line, row in top.items()
-        if has_number([c for at, c in enumerate(row) if c.lower() not in TRUTHS or truths[at] > 1])
+        if has_number(
+            [
+                c
+                for at, c in enumerate(row)
+                if c.lower() not in TRUTHS or truths[at] > 1 or first_rules
+            ]
+        )
     ]
     if not data:
         return min(top)
@@ -232,7 +238,11 @@ def _line_of_names(top: dict[int, Row]) -> int:
             # names follows. Otherwise it is narrower than the table.
             title = any(map(is_words, row)) and line == min(top) and line + 1 not in data
             widest = max(widest, size - title)
-        elif size > widest and (size > 1 or any(map(is_words, row))) and (fresh or not widest):
+        elif (
+            size > widest
+            and (size > 1 or first_rules or any(map(is_words, row)))
+            and (fresh or not widest)
+        ):
             # Among lines as wide, a pull with a bad reward repeats an arm or looks like a value.
             usual = any(_USUAL.fullmatch(plain(cell)) for cell in row)
             best = max(best, (size, usual, fresh and not any(map(_BAD_VALUE.fullmatch, row)), line))
