@@ -1,7 +1,9 @@
 """A limit on the processor time and the memory that some users' code may take in all."""
 
 import time
+from concurrent.futures import CancelledError
 from contextlib import suppress
+from threading import Event
 from typing import Self
 
 import psutil
@@ -19,7 +21,9 @@ class Allowance:
     The meter is read from outside, so it also stops a call that never returns to Python.
     """
 
-    def __init__(self, seconds: float, megabytes: float) -> None:
+    def __init__(self, seconds: float, megabytes: float, cancel: Event | None = None) -> None:
+        """Once `cancel` is set, the work raises `CancelledError`."""
+        self._cancel = cancel or Event()
         self._most_seconds, self._most_megabytes = seconds, megabytes
         self.seconds = 0.0
         """The processor time used so far."""
@@ -37,13 +41,19 @@ class Allowance:
             self._worker.end()
 
     def _lend(self) -> Worker:
+        self._heed_cancel()
         if not (self._worker and self._worker.alive):
             self._worker = Worker(self._overdrawn)
         self._reading = None
         return self._worker
 
+    def _heed_cancel(self) -> None:
+        if self._cancel.is_set():
+            raise CancelledError
+
     def _overdrawn(self, pid: int) -> str:
         """Why the worker must stop, if it must. A request's first reading only sets the meter."""
+        self._heed_cancel()
         with suppress(psutil.NoSuchProcess):  # The worker says how it died.
             process = psutil.Process(pid)
             used, now = sum(process.cpu_times()[:4]), time.monotonic()
