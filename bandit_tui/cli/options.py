@@ -10,10 +10,10 @@ import click
 from bandit_tui.files.preferences import CHOICES
 from bandit_tui.files.tables import TABLES
 from bandit_tui.notation.parameters import Whole
-from bandit_tui.notation.syntax import names_in, normal_name
-from bandit_tui.notation.vary import read_varied
+from bandit_tui.notation.syntax import normal_name
 from bandit_tui.play.rules import GAME_SIZES
 from bandit_tui.testbed.experiment import CHARTS, MEASURES, SIZES, Experiment
+from bandit_tui.testbed.sweeps import without_unused
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path)
@@ -93,6 +93,10 @@ output_options = _together(
     click.option("--table", type=click.Choice(TABLES), default=TABLES[0],
                  help="What a .csv holds."),
 )  # fmt: skip
+hand_in_options = _together(
+    click.option("--board", metavar="FOLDER", type=FILE, help="Hand the finished game in here."),
+    click.option("--name", metavar="NAME", help="On the board, if not your user name."),
+)
 glyphs_option = click.option(
     "--glyphs",
     type=click.Choice(CHOICES["glyphs"]),
@@ -118,9 +122,4 @@ def overridden(experiment: Experiment, options: dict[str, Any]) -> Experiment:
     if "environment" in given:
         experiment = experiment.on(given.pop("environment"))
     changed = replace(experiment, **given)
-    if "vary" not in given and changed.vary:  # The specs that used a name may have been replaced.
-        used = set().union(*map(names_in, (*changed.environments, *changed.agents)))
-        changed = replace(
-            changed, vary=tuple(v for v in changed.vary if read_varied([v]).keys() <= used)
-        )
-    return changed
+    return changed if "vary" in given else without_unused(changed)

@@ -26,6 +26,10 @@ PLAIN_RUNS, ARRAY_RUNS = 100, 1000
 """The most runs that users' code plays at once, so that even one slow agent fills the cores."""
 
 
+class NoPluginError(InputError):
+    """A file or folder adds nothing."""
+
+
 class Catalog(dict[str, type[Agent]]):
     """Agents by name, and the environments beside them."""
 
@@ -52,9 +56,12 @@ class Declaration:
     attributes: dict[str, Any]
 
 
-def catalog_with(plugins: Iterable[Path | type]) -> Catalog:
+def catalog_with(plugins: Iterable[Path | type], built_in: bool = True) -> Catalog:
     """The built-in agents and environments, and what these files, folders and classes add."""
     catalog = Catalog()
+    if not built_in:
+        catalog.clear()
+        catalog.environments.clear()
     for plugin in dict.fromkeys(plugins):
         for origin, declared in _declared_in(plugin):
             kinds: dict[str, Any] = catalog if declared.is_agent else catalog.environments
@@ -101,7 +108,7 @@ def _declared_in(plugin: Path | type) -> Iterator[tuple[Origin, Declaration]]:
             yield Origin(source, name), declared
     if not found:
         kinds = "Agent, PlainAgent, Environment or PlainEnvironment"
-        raise InputError(
+        raise NoPluginError(
             f"{printable(plugin.name)} has no subclass of {kinds}. See `bandit-tui new`."
         )
 

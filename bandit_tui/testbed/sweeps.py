@@ -40,6 +40,15 @@ class Setting(Generic[C]):
                 yield f"{name}=[...] is a sweep. For one value an arm, write {name}=each({listed})."
 
 
+def without_unused(experiment: Experiment) -> Experiment:
+    """Without the linked names whose specs have been replaced."""
+    if not experiment.vary:
+        return experiment
+    used = set().union(*map(names_in, (*experiment.environments, *experiment.agents)))
+    kept = (text for text in experiment.vary if read_varied([text]).keys() <= used)
+    return replace(experiment, vary=tuple(kept))
+
+
 def expanded(
     experiment: Experiment, catalog: Catalog
 ) -> list[tuple[Setting[Environment], list[Setting[Agent]]]]:

@@ -1,0 +1,1 @@
+"""A class on one server: a board of handed-in games, and a tournament of agents."""
