@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
@@ -79,13 +80,15 @@ def _summary(entry: AgentResult) -> Record:
     return record | (asdict(entry.against_leader) if entry.against_leader else _NO_VERDICT)
 
 
-def write_csv(rows: Iterable[Record], path: Path) -> None:
+def write_csv(rows: Iterable[Record], path: Path, columns: Iterable[str] = ()) -> None:
+    """`columns` are the heading if there are no rows."""
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "replace", newline="")
         writer = csv.writer(text)
-        for number, row in enumerate(rows):
-            if number == 0:
-                writer.writerow(row)
+        rows = iter(rows)
+        first = list(itertools.islice(rows, 1))
+        writer.writerow(first[0] if first else columns)
+        for row in itertools.chain(first, rows):
             writer.writerow(map(_cell, row.values()))
         text.detach()
 

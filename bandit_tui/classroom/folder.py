@@ -1,0 +1,195 @@
+"""A board's folder. Anybody may put anything in it, so nothing there is trusted or followed."""
+
+import getpass
+import os
+import secrets
+import stat
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from bandit_tui.classroom.pasted import LONGEST_NAME, pasted_lines, tidy_name
+from bandit_tui.core.wording import listed
+from bandit_tui.errors import InputError, printable
+from bandit_tui.files.atomic import check_writable, replacing
+from bandit_tui.play.challenge import encode
+from bandit_tui.play.game import Game
+from bandit_tui.play.result_code import encode_result
+from bandit_tui.play.rules import Rules
+from bandit_tui.text_files import decode, exists
+
+FORMAT = 1
+MOST_BYTES, MOST_GAMES = 200_000, 1000
+"""In one file."""
+
+
+def machine_of(rules: Rules) -> tuple[object, ...]:
+    """Equal for games that may be compared, whoever their opponents were."""
+    return rules.setup.environment, rules.setup.steps, rules.setup.seed
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That somebody played a game. Only `user` is the system's word for it."""
+
+    name: str
+    code: str
+    user: str
+    time: int
+    file: str
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """Where, and as whom, finished games are handed in."""
+
+    folder: Path
+    name: str
+    machine: tuple[object, ...]
+
+    @classmethod
+    def checked(cls, folder: Path, name: str | None, rules: Rules) -> "HandIn":
+        """Before the game, so that none is played in vain."""
+        encode(rules)
+        if not (exists(folder) and folder.is_dir()):
+            raise _no_folder(folder)
+        check_writable(folder / _file_name())
+        if name is not None and not (tidy_name(name) and len(name.strip()) <= LONGEST_NAME):
+            raise InputError(f"--name takes from 1 to {LONGEST_NAME} characters.")
+        return cls(folder, tidy_name(name or _own_name()), machine_of(rules))
+
+    @property
+    def receipt(self) -> str:
+        return f"Handed in as {self.name}. Only your first game counts."
+
+    def takes(self, game: Game) -> bool:
+        return game.over and machine_of(game.rules) == self.machine
+
+    def send(self, game: Game) -> None:
+        """As a new file with a name that nobody can guess, which appears whole or not at all."""
+        content = {"board": FORMAT, "name": self.name, "time": time.time_ns() // 1000}
+        with replacing(self.folder / _file_name()) as file:
+            file.write(orjson.dumps(content | {"code": encode_result(game)}) + b"\n")
+            Path(file.name).chmod(0o644)  # The teacher must read it, whatever the student's umask.
+
+
+class Folder:
+    """Reads a file again only when it has changed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known: dict[tuple[object, ...], list[Claim | Skipped]] = {}
+
+    def read(self) -> list[Claim | Skipped]:
+        try:
+            names = sorted(path.name for path in self.path.iterdir())
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise _no_folder(self.path) from error
+        except OSError as error:
+            problem = f"Cannot list {printable(str(self.path), 200)}: {error.strerror}."
+            raise InputError(f"{problem} Only its owner may be able to.") from error
+        known: dict[tuple[object, ...], list[Claim | Skipped]] = {}
+        for name in (name for name in names if not name.startswith(".")):
+            with suppress(FileNotFoundError):  # It has just been removed.
+                status = (self.path / name).lstat()
+                key = name, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+                known[key] = self._known.get(key) or _held_in(self.path / name, status)
+        self._known = known
+        return [item for items in known.values() for item in items]
+
+    def is_unguarded(self) -> bool:
+        """Whether one user could replace another's game."""
+        mode = self.path.stat().st_mode
+        return sys.platform != "win32" and bool(mode & stat.S_IWOTH and not mode & stat.S_ISVTX)
+
+
+def _held_in(path: Path, status: os.stat_result) -> list[Claim | Skipped]:
+    file = printable(path.name)
+    try:
+        _check_kind(status)
+        # It may have been swapped since, for a link or a pipe.
+        flags = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+        with os.fdopen(os.open(path, os.O_RDONLY | flags), "rb") as opened:
+            _check_kind(status := os.fstat(opened.fileno()))
+            content = opened.read(MOST_BYTES)
+        if path.suffix.lower() == ".json":
+            return [_handed_in(content, path.name, _user(status.st_uid))]
+        return _pasted(decode(content, "It"), path, status)
+    except OSError as error:
+        return [Skipped(file, f"It cannot be read: {error.strerror}.")]
+    except InputError as error:
+        return [Skipped(file, str(error))]
+
+
+def _check_kind(status: os.stat_result) -> None:
+    if stat.S_ISLNK(status.st_mode):
+        raise InputError("It is a link, and no link is followed.")
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError("It is not an ordinary file.")
+    if status.st_nlink > 1:
+        raise InputError("It is a hard link, which could be to anybody's file.")
+    if status.st_size > MOST_BYTES:
+        raise InputError(f"It is over the limit of {MOST_BYTES // 1000} kB.")
+
+
+def _handed_in(content: bytes, file: str, user: str) -> Claim:
+    with suppress(orjson.JSONDecodeError):
+        match orjson.loads(content):
+            case {"board": int(version)} if version > FORMAT:
+                raise InputError("It is from a later version. Upgrade bandit-tui.")
+            case {"board": _, "name": str(name), "code": str(code), "time": int(microseconds)}:
+                return Claim(tidy_name(name) or user, code, user, microseconds, file)
+    raise InputError("It is damaged, or is not a handed-in game.")
+
+
+def _pasted(text: str, path: Path, status: os.stat_result) -> list[Claim | Skipped]:
+    lines, file, user = list(pasted_lines(text)), printable(path.name), _user(status.st_uid)
+    coded = [line for line in lines if line.code]
+    if not coded:
+        raise InputError("It holds no result code.")
+    if len(coded) > MOST_GAMES:
+        raise InputError(f"It holds over {MOST_GAMES:,} codes. Split it.")
+    found: list[Claim | Skipped] = []
+    for number, name, code in coded:
+        name = name or tidy_name(path.stem + (f", line {number}" if len(coded) > 1 else ""))
+        found.append(Claim(name, code, user, status.st_mtime_ns // 1000, path.name, number))
+    if bare := [line.number for line in lines if not line.code]:
+        found.append(Skipped(file, f"No result code on line {listed(bare)}."))
+    return found
+
+
+def _file_name() -> str:
+    return f"game-{secrets.token_hex(10)}.json"
+
+
+def _no_folder(folder: Path) -> InputError:
+    return InputError(
+        f"There is no folder {printable(str(folder), 200)}. Check the name, or have the teacher "
+        "make it: mkdir -m 1733 FOLDER"
+    )
+
+
+def _user(uid: int) -> str:
+    if sys.platform == "win32":
+        return ""
+    import pwd
+
+    try:
+        return tidy_name(pwd.getpwuid(uid).pw_name)
+    except KeyError:
+        return f"user {uid}"
+
+
+def _own_name() -> str:
+    return getpass.getuser() if sys.platform == "win32" else _user(os.getuid())
