@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from bandit_tui.cli.classroom import CLASSROOM
 from bandit_tui.cli.launching import launch as _launch
 from bandit_tui.cli.learning import LEARNING
 from bandit_tui.cli.options import (
@@ -18,6 +19,7 @@ from bandit_tui.cli.options import (
     experiment_options,
     game_options,
     glyphs_option,
+    hand_in_options,
     look_options,
     output_options,
     overridden,
@@ -125,21 +127,27 @@ def run(
 
 @commands.command()
 @click.argument("game", required=False)
+@hand_in_options
 @game_options
 @look_options
 def play(
     game: str | None,
+    board: Path | None,
+    name: str | None,
     plugins: tuple[Path, ...],
     glyphs: str | None,
     theme: str | None,
     **options: Any,
 ) -> None:
     """Play a game, `daily`, or a challenge or result code, against the agents."""
-    from bandit_tui.cli.games import asked_game
+    from bandit_tui.cli.games import asked_game, hand_in_at, refuse_fresh
 
     catalog = catalog_with(plugins)
     asked = asked_game(game, options, catalog)
-    _launch(glyphs, theme, page="play", game=asked, catalog=catalog, plugins=plugins)
+    if board and asked:
+        refuse_fresh(game, options, asked)
+    opening: dict[str, Any] = {"game": asked, "hand_in": hand_in_at(board, name, asked)}
+    _launch(glyphs, theme, page="play", catalog=catalog, plugins=plugins, **opening)
 
 
 @commands.command()
@@ -153,23 +161,30 @@ def puzzle(glyphs: str | None, theme: str | None) -> None:
 @click.argument("code")
 @click.option("--pulls", metavar='"1 3 3 ..."', help="The arms pulled, if CODE is a challenge.")
 @click.option("--json", "as_json", is_flag=True, help="Print the review as JSON.")
+@hand_in_options
 @game_options
 @glyphs_option
 def review(
     code: str,
     pulls: str | None,
     as_json: bool,
+    board: Path | None,
+    name: str | None,
     plugins: tuple[Path, ...],
     glyphs: str | None,
     **options: Any,
 ) -> None:
     """Print the review of a finished game, from its result code."""
-    from bandit_tui.cli.games import finished_game, print_review
+    from bandit_tui.cli.games import finished_game, hand_in_at, print_review
 
-    print_review(finished_game(code, pulls, options, catalog_with(plugins)), as_json, glyphs)
+    game = finished_game(code, pulls, options, catalog_with(plugins))
+    if hand_in := hand_in_at(board, name, game):
+        hand_in.send(game)
+        click.echo(hand_in.receipt, err=True)
+    print_review(game, as_json, glyphs)
 
 
-for command in LEARNING:
+for command in (*LEARNING, *CLASSROOM):
     commands.add_command(command)
 
 

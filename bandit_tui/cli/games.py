@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 import orjson
 from rich.text import Text
 
+from bandit_tui.classroom.folder import HandIn
 from bandit_tui.cli.options import overridden
 from bandit_tui.cli.output import Printer
 from bandit_tui.core.wording import counted
@@ -36,6 +38,12 @@ def asked_game(name: str | None, options: dict[str, Any], catalog: Catalog) -> G
     return Game(Rules(setup, catalog))
 
 
+def refuse_fresh(name: str | None, options: dict[str, Any], game: Game) -> None:
+    if options["seed"] is None and find_game(name).seed != game.rules.setup.seed:
+        which = printable(name) if name else "That"
+        raise InputError(f"{which} is a new machine every time. Add --seed, or give its code.")
+
+
 def finished_game(name: str, pulls: str | None, options: dict[str, Any], catalog: Catalog) -> Game:
     game = asked_game(name, options, catalog)
     assert game
@@ -45,10 +53,7 @@ def finished_game(name: str, pulls: str | None, options: dict[str, Any], catalog
         raise InputError(
             'That names a game but no pulls. Add --pulls "1 3 3 ...", or give a result code.'
         )
-    if options["seed"] is None and find_game(name).seed != game.rules.setup.seed:
-        raise InputError(
-            f"{printable(name)} is a new machine every time. Add --seed, or give its code."
-        )
+    refuse_fresh(name, options, game)
     task, arms = game.rules.task, read_pulls(pulls, game.rules.task.arms)
     if len(arms) != task.steps:
         raise InputError(
@@ -58,6 +63,16 @@ def finished_game(name: str, pulls: str | None, options: dict[str, Any], catalog
     for arm in arms:
         game.pull(arm)
     return game
+
+
+def hand_in_at(board: Path | None, name: str | None, game: Game | None) -> HandIn | None:
+    if board is None:
+        if name is not None:
+            raise InputError("--name needs --board FOLDER, the place to hand the game in.")
+        return None
+    if game is None:
+        raise InputError("Give the challenge's code too: bandit-tui play CODE --board FOLDER")
+    return HandIn.checked(board, name, game.rules)
 
 
 def read_pulls(text: str, arms: int) -> list[int]:

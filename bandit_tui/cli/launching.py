@@ -7,11 +7,11 @@ from bandit_tui.errors import InputError
 from bandit_tui.workers.pool import silence_workers
 
 
-def launch(glyphs: str | None, theme: str | None, **opening: Any) -> None:
+def launch(
+    glyphs: str | None, theme: str | None, instead: str = "use `bandit-tui run`", **opening: Any
+) -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError(
-            "The app needs a terminal (over SSH, add -t). Without one, use `bandit-tui run`."
-        )
+        raise InputError(f"The app needs a terminal (over SSH, add -t). Without one, {instead}.")
     from bandit_tui.ui.launch import launch
     from bandit_tui.ui.opening import Opening
 

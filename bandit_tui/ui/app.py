@@ -37,6 +37,7 @@ PAGES = {
     "play": "play.page:PlayPage",
     "puzzle": "play.puzzle:PuzzlePage",
     "learn": "learn.page:LearnPage",
+    "board": "board.page:BoardPage",
     "quiz": "learn.quiz:QuizPage",
 }
 WATCH_SECONDS = 0.3

@@ -74,6 +74,8 @@ def _places(page: Page) -> Iterator[Choice]:
     post, words = page.app.post_message, page.look.words
     for tab, action, label in ELSEWHERE:
         yield Choice(label, "", partial(post, Go(tab, RunAction(action))))
+    if page.app.opening.board and page.tab != "board":
+        yield Choice("Back to the class's board", "", partial(post, Go("board")))
     for name, preset in presets().items():
         yield Choice(words(f"Run {preset.title}"), name, partial(post, OpenExperiment(preset)))
     for name in presets("games"):

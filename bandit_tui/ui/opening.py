@@ -11,6 +11,8 @@ from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import suits_study
 
 if TYPE_CHECKING:
+    from bandit_tui.classroom.board import Board
+    from bandit_tui.classroom.folder import HandIn
     from bandit_tui.play.game import Game
 
 
@@ -21,6 +23,8 @@ class Opening:
     plan: Plan | None = None
     result: Result | None = None
     game: "Game | None" = None
+    hand_in: "HandIn | None" = None
+    board: "Board | None" = None
     catalog: Catalog = field(default_factory=Catalog)
     plugins: tuple[Path, ...] = ()
     executor: Executor = field(default_factory=lambda: LocalExecutor(most=APP_CORES))

@@ -11,6 +11,7 @@ from typing import ClassVar
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.message import Message
 
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
@@ -38,6 +39,10 @@ from bandit_tui.ui.widgets.keys import key
 LONGEST_BORROWED_GAME, LONGEST_SHOWN = 100, 300
 STORE_SECONDS = 0.3
 """A busy store holds up the start of a game no longer than this."""
+
+
+class HandedIn(Message, bubble=False):
+    pass
 
 
 class PlayPage(Page):
@@ -71,6 +76,8 @@ class PlayPage(Page):
         self.rivals: Rivals | None = None
         self.table, self.review = Table(self.game), ReviewView()
         self._streak = 0
+        self._handed_in: dict[str, bool] = {}
+        """By a game's key: whether it has reached the board."""
 
     def body(self) -> ComposeResult:
         yield from (self.table, self.review)
@@ -180,6 +187,24 @@ class PlayPage(Page):
         what = f"your game on seed {game.rules.setup.seed}, with the pulls {pulls}"
         self.app.writes.keep(game.key, save, what)
 
+    def _hand_in(self, game: Game) -> None:
+        """Through the queue of writes, so that it is tried again, and waited for at the end."""
+        place = self.app.opening.hand_in
+        if not (place and place.takes(game)) or game.key in self._handed_in:
+            return
+
+        def send() -> None:
+            place.send(game)
+            self._handed_in[game.key] = True
+            self.post_message(HandedIn())
+
+        self._handed_in[game.key] = False
+        what = f"your game for the board. Give your teacher this code: {encode_result(game)}"
+        self.app.writes.keep((game.key, "board"), send, what)
+
+    def on_handed_in(self) -> None:
+        self._say()
+
     def _finish(self, game: Game, rivals: Rivals) -> None:
         self._keep()
         self.review.judge(game, rivals)
@@ -199,6 +224,7 @@ class PlayPage(Page):
         self.table.display, self.review.display = not game.over, game.over
         if game.over:
             self.review.begin(game, self.table.colours)
+            self._hand_in(game)
         self.set_focus(view)
         self.title = f"{printable(game.rules.setup.title) or 'Custom'} · {game.rules.description}"
         self._say()
@@ -206,6 +232,11 @@ class PlayPage(Page):
     def _say(self) -> None:
         if not self.game.over:
             self.note.say(self.table.hint)
+        elif (place := self.app.opening.hand_in) and self.game.key in self._handed_in:
+            sent = self._handed_in[self.game.key]
+            self.note.say(
+                place.receipt if sent else "Not handed in yet. y copies its code.", "text"
+            )
         elif daily_date(self.game.rules.setup):
             streak = f"Your streak is {counted(self._streak, 'day')}. " * bool(self._streak)
             self.note.say(f"{streak}y copies a result that spoils nothing.", "text")

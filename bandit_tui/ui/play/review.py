@@ -22,7 +22,7 @@ from bandit_tui.play.review import Account, Review
 from bandit_tui.ui.play.hindsight.dialog import HindsightDialog
 from bandit_tui.ui.play.standings import colour_of, opponent_colours
 from bandit_tui.ui.shell import InApp
-from bandit_tui.ui.widgets.bars import KeyBar
+from bandit_tui.ui.widgets.bars import KeyBar, Note
 from bandit_tui.ui.widgets.dialogs import Dialog
 from bandit_tui.ui.widgets.keys import key, pair
 from bandit_tui.ui.widgets.lines import Lines
@@ -42,8 +42,10 @@ class ReviewView(InApp, Vertical, can_focus=True):
         key("d", "hindsight", "details", "See regret, the replays and everybody's choices"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, revealed: bool = True) -> None:
+        """Unless `revealed`, it shows nothing that depends on the true values."""
         super().__init__()
+        self._revealed = revealed
         self.review: Review | None = None
         self.t = 0
         """The pull that is shown. One past the last is the end of the game."""
@@ -77,7 +79,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
             lines.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.display
+        return self.display and (self._revealed or action != "hindsight")
 
     def action_step(self, by: int) -> None:
         if self.review:
@@ -119,7 +121,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
             if self.review.costs[t - 1]:
                 role, signs[better[0]] = "bad", Sign(["better move", "better"], "good")
             signs[arm] = Sign([f"your pull: {paid.forms[0]}", "your pull", "yours"], role)
-        self.machines.show(Scene(evidence, signs, truth), arm, motion)
+        self.machines.show(Scene(evidence, signs, truth if self._revealed else None), arm, motion)
         for lines in self.query(Lines):
             lines.redraw()
 
@@ -198,7 +200,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
         if at_end:
             why += (
                 " Press w for your worst pull." * bool(review.worst)
-                + " The true values are now shown."
+                + " The true values are now shown." * self._revealed
             )
         return [*wrapped(what, width), *wrapped(self.look.words(why), width)]
 
@@ -208,11 +210,13 @@ class ReviewDialog(Dialog):
 
     DEFAULT_CLASSES = "whole"
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, player: str = "", revealed: bool = True) -> None:
         super().__init__()
-        self._game, self.view = game, ReviewView()
+        self._game, self._player, self.view = game, player, ReviewView(revealed)
 
     def compose(self) -> ComposeResult:
+        if self._player:
+            yield Note(Text(f"The game of {self._player}"), classes="text")
         yield from (self.view, KeyBar())
 
     def on_mount(self) -> None:

@@ -1,0 +1,155 @@
+"""The commands for a class: `board` and `tournament`."""
+
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bandit_tui.cli.launching import launch
+from bandit_tui.cli.options import (
+    FILE,
+    experiment_options,
+    game_options,
+    glyphs_option,
+    look_options,
+    overridden,
+)
+from bandit_tui.errors import InputError
+from bandit_tui.files.tables import TABLES
+from bandit_tui.plugins.loading import catalog_with
+
+if TYPE_CHECKING:
+    from bandit_tui.classroom.board import By
+
+MARKS = "marks"
+
+
+def _print_json(mapping: dict[str, Any]) -> None:
+    from bandit_tui.classroom.marks import to_json
+
+    sys.stdout.buffer.write(to_json(mapping))
+    sys.stdout.flush()
+
+
+@click.command()
+@click.argument("folder", type=FILE)
+@click.argument("game", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print the board as JSON, and exit.")
+@click.option("-o", "--output", "outputs", metavar="FILE", type=FILE, multiple=True,
+              help="Write the marks as .csv or .json, and exit. Repeatable.")  # fmt: skip
+@click.option("--by", type=click.Choice(["score", "accuracy"]), default="score",
+              help="What people are ranked by.")  # fmt: skip
+@game_options
+@look_options
+def board(
+    folder: Path,
+    game: str | None,
+    as_json: bool,
+    outputs: tuple[Path, ...],
+    by: "By",
+    plugins: tuple[Path, ...],
+    glyphs: str | None,
+    theme: str | None,
+    **options: Any,
+) -> None:
+    """Show a class's games, live, as they are handed in to a folder.
+
+    GAME is the challenge; without it, the one that most have played.
+    """
+    from bandit_tui.classroom.board import MARKS, Board
+    from bandit_tui.classroom.marks import check_board_output, write_marks
+    from bandit_tui.cli.games import asked_game, refuse_fresh
+
+    asked = asked_game(game, options, catalog_with(plugins))
+    if asked:
+        refuse_fresh(game, options, asked)
+    shown = Board(folder, asked.rules if asked else None, by)
+    if not (as_json or outputs):
+        shown.folder.read()
+        advice = "add --json or -o marks.csv"
+        launch(glyphs, theme, advice, page="board", board=shown)
+    standings = shown.read()
+    for output in outputs:
+        check_board_output(output, folder, standings)
+    for output in outputs:
+        write_marks(output, standings.marks(by), standings.to_mapping(by), MARKS)
+    for warning in standings.warnings():
+        click.echo(warning, err=True)
+    if as_json:
+        _print_json(standings.to_mapping(by))
+
+
+def _positive(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 < value < math.inf:
+        raise InputError(f"{option.opts[0]} must be a number above 0, not {value:g}.")
+    return value
+
+
+@click.command()
+@click.argument("folder", type=FILE)
+@click.argument("experiment", required=False)
+@experiment_options
+@click.option("--time-limit", type=float, callback=_positive, metavar="SECONDS",
+              help="Of CPU for each entry; by default 100 a million pulls.")  # fmt: skip
+@click.option("--memory-limit", type=float, callback=_positive, metavar="MB",
+              help="For each entry. By default 2000.")  # fmt: skip
+@click.option("--json", "as_json", is_flag=True, help="Print the league as JSON.")
+@click.option("-o", "--output", "outputs", metavar="FILE", type=FILE, multiple=True,
+              help="Save marks as .csv or .json, or a figure. Repeatable.")  # fmt: skip
+@click.option("--table", type=click.Choice([MARKS, *TABLES]), default=MARKS,
+              help="What a .csv holds.")  # fmt: skip
+@glyphs_option
+def tournament(
+    folder: Path,
+    experiment: str | None,
+    plugins: tuple[Path, ...],
+    jobs: int | None,
+    time_limit: float | None,
+    memory_limit: float | None,
+    as_json: bool,
+    outputs: tuple[Path, ...],
+    table: str,
+    glyphs: str | None,
+    **options: Any,
+) -> None:
+    """Rank every agent in a folder: a file or a sub-folder for each student.
+
+    Entries run with your rights: they can read, change and delete whatever you can.
+    """
+    from dataclasses import replace
+
+    from bandit_tui.classroom.entries import Limits
+    from bandit_tui.classroom.league_table import league_lines
+    from bandit_tui.classroom.marks import check_league_output, save_league
+    from bandit_tui.classroom.submissions import find_submissions
+    from bandit_tui.classroom.tournament import MEGABYTES, default_seconds, hold
+    from bandit_tui.cli.output import Printer, progress_bar
+    from bandit_tui.cli.run import check_plan
+    from bandit_tui.files.experiments import find_experiment
+    from bandit_tui.files.inputs import named_inputs
+    from bandit_tui.testbed.experiment import Experiment
+    from bandit_tui.testbed.plan import Plan
+    from bandit_tui.workers.pool import silence_workers
+
+    silence_workers()
+    asked = overridden(find_experiment(experiment) if experiment else Experiment(), options)
+    plan = Plan(replace(asked, agents=asked.agents or ("random",)), catalog_with(plugins))
+    submissions = find_submissions(folder, plan.catalog.files)
+    check_plan(plan, outputs, None, named_inputs(experiment))
+    for output in outputs:
+        check_league_output(output, folder)
+    limits = Limits(time_limit or default_seconds(plan), memory_limit or MEGABYTES)
+    with progress_bar() as report:
+        league = hold(folder, submissions, plan, bool(asked.agents), limits, jobs, report)
+    for output in outputs:
+        save_league(league, output, None if table == MARKS else table)
+    if as_json:
+        _print_json(league.to_mapping())
+        return
+    printer = Printer(glyphs)
+    printer.print(league_lines(league, printer.width, printer.look))
+
+
+CLASSROOM = board, tournament

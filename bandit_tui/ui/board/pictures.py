@@ -1,0 +1,84 @@
+"""The class's average beside the agents, and the true values once they are revealed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from rich.text import Text
+
+from bandit_tui.charts.chart import Axis, Chart, Series, covering
+from bandit_tui.charts.layout import Column, meter, table
+from bandit_tui.charts.look import Look
+from bandit_tui.classroom.board import Player, Standings
+from bandit_tui.core.arrays import Array
+from bandit_tui.core.wording import format_number
+from bandit_tui.play.machine import Record
+from bandit_tui.play.report import percent
+from bandit_tui.testbed.verdicts import margin_of_error
+from bandit_tui.ui.play.standings import YOUR_COLOUR
+
+CLASS_COLOUR = YOUR_COLOUR
+MOST_ARMS = 10
+
+
+def agent_colour(place: int) -> int:
+    return place + (place >= CLASS_COLOUR)
+
+
+def averaged(standings: Standings) -> list[Player]:
+    """An assisted game says little of how people play, so it is left out if any is not."""
+    return [person for person in standings.people if not person.assisted] or standings.people
+
+
+def reward_chart(standings: Standings) -> Chart:
+    def running_mean(record: Record) -> Array:
+        return np.array(np.cumsum(record.rewards) / np.arange(1, len(record.rewards) + 1))
+
+    return _chart(standings, "Mean reward so far", running_mean)
+
+
+def regret_chart(standings: Standings) -> Chart:
+    machine = standings.machine
+    assert machine
+    chart = _chart(standings, "Total regret", lambda r: np.cumsum(machine.regrets(r.arms)))
+    return replace(chart, y=replace(chart.y, low=0))
+
+
+def _chart(standings: Standings, title: str, curve: Callable[[Record], Array]) -> Chart:
+    assert standings.machine
+    pulls = np.arange(1, standings.machine.task.steps + 1)
+    series = [
+        Series(agent.name, pulls, curve(agent.record), agent_colour(place))
+        for place, agent in standings.agents.items()
+    ]
+    if people := averaged(standings):
+        curves, count = np.array([curve(person.record) for person in people]), len(people)
+        error = curves.std(0, ddof=1) / np.sqrt(count) if count > 1 else np.zeros(len(pulls))
+        margin = margin_of_error(count) * error
+        series.append(Series("Class", pulls, curves.mean(0), CLASS_COLOUR, margin))
+    y = covering(title, [line.y for line in series])
+    return Chart(title, Axis("pull", 1, len(pulls), whole=True), y, tuple(series), named=True)
+
+
+def truth_lines(standings: Standings, width: int, look: Look) -> list[Text]:
+    """The best arms, each with its share of the class's pulls."""
+    machine = standings.machine
+    assert machine
+    task, values = machine.task, machine.values.mean(0)
+    pulled = [np.zeros(0, np.intp), *(person.record.arms for person in averaged(standings))]
+    counts = np.bincount(np.concatenate(pulled), minlength=task.arms)
+    shares, best = counts / max(1, counts.sum()), np.argsort(-values, kind="stable")[:MOST_ARMS]
+    chances = task.payouts == (0, 1) and task.two_valued
+    steady = (machine.values == machine.values[0]).all()
+    heading = ("chance" if chances else "value") if steady else "average"
+    bar, ink = max(4, min(width - 24, 40)), look.curve(CLASS_COLOUR)
+    columns = [
+        Column("arm", [f"{arm + 1:>3}" for arm in best], right=False),
+        Column(heading, [(percent if chances else format_number)(values[arm]) for arm in best]),
+        Column(
+            "class's pulls",
+            [meter(shares[arm], bar, ink, look) + f" {percent(shares[arm]):>4}" for arm in best],
+            right=False,
+        ),
+    ]
+    return table(columns, width, look)

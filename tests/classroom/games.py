@@ -1,0 +1,32 @@
+"""Finished games to hand in."""
+
+import random
+from dataclasses import replace
+
+from bandit_tui.classroom.folder import HandIn
+from bandit_tui.files.games import find_game
+from bandit_tui.play.game import Game
+from bandit_tui.play.result_code import encode_result
+from bandit_tui.play.rules import Rules
+
+
+def rules(game="quick", seed=20):
+    return Rules(replace(find_game(game), seed=seed))
+
+
+def played(number, assisted=False, **which):
+    """By somebody who mostly stays after a good reward."""
+    game, dice, arm = Game(rules(**which)), random.Random(number), 0
+    while not game.over:
+        if game.pull(arm) <= 0 or dice.random() < 0.1:
+            arm = int(dice.random() * game.rules.task.arms)
+    game.assisted = assisted
+    return game
+
+
+def code(number, **which):
+    return encode_result(played(number, **which))
+
+
+def hand_in(folder, name, game):
+    HandIn.checked(folder, name, game.rules).send(game)

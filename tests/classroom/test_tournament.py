@@ -1,0 +1,184 @@
+import csv
+import json
+import os
+import runpy
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from bandit_tui import InputError
+from bandit_tui.classroom.submissions import find_submissions
+from bandit_tui.cli.commands import commands
+from bandit_tui.testbed.verdicts import judge
+from bandit_tui.workers.worker import Worker
+from tests.classroom.entrants import BROKEN, write
+from tests.learning.solutions import filled_in
+from tests.support import COMMAND, command, run, wait_until
+
+ENVIRONMENTS = ["gaussian(arms=4)", "bernoulli(arms=3)", "gaussian(arms=3, drift=0.1)"]
+SIZES = {"runs": 12, "steps": 20, "seed": 3}
+OPTIONS = [f"--{name}={size}" for name, size in SIZES.items()]
+
+
+def tournament(*words):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Worker, "quiet", True)
+        done = CliRunner().invoke(
+            commands, ["tournament", *OPTIONS, *words], catch_exceptions=False
+        )
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def entries(*words):
+    return json.loads(tournament(*words, "--json"))["entries"]
+
+
+def alone(file):
+    kind = runpy.run_path(str(file))["Mine"]
+    kind.name = "mine"
+    return [run("mine", each, plugins=[kind], **SIZES)[0] for each in ENVIRONMENTS]
+
+
+def test_forty_entries_ten_of_them_broken():
+    good = [f"s{n}/agent.py" if n % 2 else f"s{n}.py" for n in range(30)]
+    for n, file in enumerate(good):
+        write(f"in/{file}", epsilon=n / 30, name="mine" if n % 3 else "ucb", top="print('hello')")
+    for name, (fault, _) in BROKEN.items():
+        write(f"in/{name}.py", **fault)
+    words = [f"--env={each}" for each in ENVIRONMENTS]
+    limits = "--time-limit=1", "--memory-limit=150"
+    found = entries("in", *words, *limits, "-a", "ucb", "-o", "marks.csv")
+
+    by_file = {entry["file"]: entry for entry in found}
+    assert len(found) == len(by_file) == 41
+    for name, (_, reason) in BROKEN.items():
+        entry = by_file[f"{name}.py"]
+        assert entry["failure"].startswith(f"{name}.py, {reason}")
+        assert entry["rank"] is None and entry["score"] is None
+    ranked, shares = found[:31], []
+    for entry in ranked:
+        own = (
+            alone(Path("in", entry["file"]))
+            if entry["file"]
+            else [run("ucb", each, **SIZES)[0] for each in ENVIRONMENTS]
+        )
+        for theirs, its in zip(entry["results"], own, strict=True):
+            assert all(theirs[name] == vars(figure) for name, figure in its.summary.items())
+        shares.append(
+            np.mean([r.per_run["total_regret"] / r.outcome.chance_regret for r in own], 0)
+        )
+        assert entry["failure"] is None and entry["score"] == pytest.approx(shares[-1].mean())
+    assert [entry["rank"] for entry in ranked] == list(range(1, 32))
+    assert [entry["score"] for entry in ranked] == sorted(entry["score"] for entry in ranked)
+    assert [entry["against_leader"] for entry in ranked] == list(map(vars, judge(shares)))
+
+    ran = command("run", "--plugin=in/s1/agent.py", "-a", "mine", *words, *OPTIONS, "--json")
+    regrets = [result["total_regret"] for result in json.loads(ran.stdout)["results"]]
+    assert regrets == [result["total_regret"] for result in by_file["s1/agent.py"]["results"]]
+    marks = list(csv.DictReader(Path("marks.csv").read_text().splitlines()))
+    assert [row["rank"] for row in marks] == [str(entry["rank"] or "") for entry in found]
+    assert [row["failure"] or None for row in marks] == [entry["failure"] for entry in found]
+
+
+def test_each_student_has_own_modules_and_none_goes_unlisted():
+    for name, arm in ("=ann", 0), ("bo[red]", 1):
+        write(f"in/{name}/work/agent.py", top="import settings", choose="return settings.ARM")
+        Path(f"in/{name}/work/settings.py").write_text(f"ARM = {arm}")
+        Path(f"in/{name}/tidy.py").write_text("open('ran', 'w')")
+    Path("in/cy").mkdir()
+    Path("in/di.py").write_text("open('ran', 'w')")
+    os.mkfifo("in/ed.py")
+    printed = tournament("in", "-e", "bernoulli(means=[1, 0])", "-o", "marks.csv")
+    assert "1 =ann" in printed and "0.000 ± 0.000" in printed
+    assert "2 bo[red]" in printed and "worse     +2.000" in printed
+    assert "cy  It has no subclass" in printed and "di  It has no subclass" in printed
+    assert "ed  ed.py is not an ordinary file" in printed
+    assert not Path("ran").exists()
+    assert Path("marks.csv").read_text().splitlines()[1].startswith("'=ann,'=ann/work/agent.py,")
+
+
+def test_agents_of_one_file_are_apart_on_the_teachers_environment():
+    Path("in").mkdir()
+    CliRunner().invoke(commands, ["new", "in/tired.py", "--environment"], catch_exceptions=False)
+    Path("in/base.py").write_text("import bandit_tui\nclass Base(bandit_tui.PlainAgent): pass\n")
+    Path("in/ann.py").write_text(
+        "from base import Base\n"
+        "class Bad(Base):\n    def choose(self, t): raise SystemExit\n"
+        "class Good(Base):\n    def choose(self, t): return 0\n"
+        "class Same(Good): pass\n"
+    )
+    found = entries(
+        "in", "--plugin", "in/tired.py", "-e", "tired", "-o", "runs.csv", "--table=runs"
+    )
+    assert [(e["agent"], e["rank"]) for e in found] == [("good", 1), ("same", 1), ("bad", None)]
+    assert Path("runs.csv").read_text().count("ann: good,tired") == SIZES["runs"]
+
+
+def test_the_marks_include_an_exercises_check():
+    Path("in").mkdir()
+    right = filled_in("constant_step")
+    Path("in/ann.py").write_text(right)
+    Path("in/bo.py").write_text(right.replace("self.alpha *", "0.5 * self.alpha *"))
+    printed = tournament(
+        "in", "-o", "marks.csv", "--chart=regret", "-a", "ucb(c=x)", "--vary=x=[1,2]"
+    )
+    marks = {row["name"]: row for row in csv.DictReader(Path("marks.csv").read_text().splitlines())}
+    checks = {name: row["check"] for name, row in marks.items()}
+    assert checks == {"ann": "passed", "bo": "failed", "UCB c=1": "", "UCB c=2": ""}
+    assert marks["bo"]["exercise"] == "constant_step" and "should be" in marks["bo"]["finding"]
+    assert marks["bo"]["rank"] and "Checks failed: 1" in printed and "Total regret" in printed
+
+
+def test_the_time_limit_is_for_the_whole_entry():
+    busy = (
+        "[0 for _ in iter(lambda end=time.process_time() + 0.002: time.process_time() > end, True)]"
+    )
+    write("in/slow.py", top="import time", choose=busy)
+    (entry,) = entries("in", "-e", "bernoulli(arms=[2, 3, 4, 5])", "--time-limit", "0.8")
+    assert "over the time limit of 0.8 s" in entry["failure"]
+
+
+def test_an_interrupted_tournament_leaves_no_process():
+    write("in/a.py", top="import os", choose="open('pid', 'w').write(str(os.getpid())); 10**10**10")
+    with subprocess.Popen([COMMAND, "tournament", "in"], stderr=subprocess.PIPE) as process:
+        pid = int(wait_until(lambda: Path("pid").exists() and Path("pid").read_text()))
+        process.send_signal(signal.SIGTERM)
+        assert process.communicate(timeout=15)[1] == b""
+    assert process.returncode == 143 and not psutil.pid_exists(pid)
+
+
+def test_archives_and_virtual_environments_hold_no_entries():
+    for file in "ann/a.py", "ann/venv/lib/b.py", "__MACOSX/ann/a.py", "ann/._a.py", ".git/c.py":
+        write(f"in/{file}")
+    Path("in/ann/venv/pyvenv.cfg").touch()
+    Path("in/notes.txt").touch()
+    assert [(s.name, s.files) for s in find_submissions(Path("in"))] == [
+        ("ann", [Path("in/ann/a.py")])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["nowhere"], "Cannot open the folder nowhere"),
+        (["empty"], "There is no Python file in empty"),
+        (["in", "--time-limit=0"], "--time-limit must be a number above 0"),
+        (["in", "--time-limit=nan"], "--time-limit must be a number above 0"),
+        (["in", "-e", "bernouli"], "Did you mean 'bernoulli'"),
+        (["in", "-o", "in/a.py"], "Cannot tell the format"),
+        (["in", "-o", "in/marks.csv"], "is a link in a shared folder"),
+    ],
+)
+def test_bad_input_is_refused_before_any_entry_runs(words, message):
+    write("in/a.py", top="open('ran', 'w')")
+    Path("empty").mkdir()
+    Path("in/marks.csv").symlink_to("../thesis.csv")
+    with pytest.raises(InputError, match=message):
+        tournament(*words)
+    assert not Path("ran").exists()
