@@ -83,6 +83,7 @@ def test_no_other_page_has_commands_that_go_unrun():
         "data.md",
         "course-tasks.md",
         "play.md",
+        "teaching.md",
     }
 
 
