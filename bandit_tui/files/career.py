@@ -12,7 +12,8 @@ from bandit_tui.files.games import daily_date
 from bandit_tui.files.store import Saved
 from bandit_tui.play.daily import streak
 from bandit_tui.play.game import Game
-from bandit_tui.play.judge import Judge
+from bandit_tui.play.judge import Judge, Marks
+from bandit_tui.play.machine import stacked
 from bandit_tui.play.review import outcome
 from bandit_tui.play.rules import Rules
 from bandit_tui.play.styles import Games, style_sentence
@@ -50,8 +51,10 @@ def restored(saved: Saved, catalog: Catalog) -> Game:
     except InputError as error:
         reason = str(error).partition(". ")[0]
         raise InputError(f"Your saved game needs its plug-in or data file. {reason}.") from error
-    if rules.environment.fingerprint() != saved.data:
-        raise InputError("That game's data file has changed, so the game cannot be replayed.")
+    if rules.fingerprint != saved.data:
+        raise InputError(
+            "That game's data or environment file has changed, so it cannot be replayed."
+        )
     try:
         game = Game(rules, saved.arms)
         if saved.friend:
@@ -78,6 +81,10 @@ class Career:
         for alike in kinds.values():
             try:
                 rules = Rules(replace(alike[0].setup, agents=("random",)), catalog)
+                if rules.task.features:  # They are not stored, and no style looks at them.
+                    records = [restored(game, catalog).record() for game in alike]
+                    self._note(alike, Judge(rules).mark(*stacked(records)))
+                    continue
             except InputError:  # Opening such a game says what it needs.
                 continue
             if not (sound := [game for game in alike if _fits(pulls[game.key], rules)]):
@@ -90,10 +97,7 @@ class Career:
                 arms.astype(np.intp) - 1,
                 Judge(rules),
             )
-            marks = judge.mark(arms, rewards, contexts)
-            self.accuracy.update(
-                zip((game.key for game in sound), marks.accuracy.tolist(), strict=True)
-            )
+            self._note(sound, judge.mark(arms, rewards, contexts))
             if own := [at for at, game in enumerate(sound) if counts(game)]:
                 unaided.append(
                     Games(
@@ -107,6 +111,11 @@ class Career:
             if counts(game) and game.key in self.accuracy
         ]
         """The accuracy of each game in the record, from the first."""
+
+    def _note(self, games: Sequence[Saved], marks: Marks) -> None:
+        self.accuracy.update(
+            zip((game.key for game in games), marks.accuracy.tolist(), strict=True)
+        )
 
 
 def _fits(pulls: Array, rules: Rules) -> bool:

@@ -93,7 +93,7 @@ class Store:
                 key = self._forks[game.key] = uuid.uuid4().hex
             elif finished:
                 return
-            title, data = game.rules.setup.title, game.rules.environment.fingerprint()
+            title, data = game.rules.setup.title, game.rules.fingerprint
             db.execute(
                 """INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (key) DO UPDATE
@@ -297,8 +297,7 @@ def _players(key: str, game: Game, rivals: Rivals) -> Iterator[tuple[object, ...
     machine, opponents = game.machine, game.rules.opponents
     players = [(YOU, game.record()), *((str(opponents[at]), r) for at, r in rivals.records.items())]
     for place, (name, record) in enumerate(players):
-        regrets = machine.regrets(record.arms)
-        true_values = machine.values[range(len(regrets)), record.arms]
-        columns = machine.contexts + 1, record.arms + 1, record.rewards, true_values, regrets
+        regrets = record.regrets
+        columns = machine.contexts + 1, record.arms + 1, record.rewards, record.true_values, regrets
         pulls = json.dumps(list(zip(*(column.tolist() for column in columns), strict=True)))
         yield key, place, name, float(record.rewards.sum()), float(regrets.sum()), pulls

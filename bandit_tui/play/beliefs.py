@@ -32,6 +32,8 @@ class Model:
     """The arms are drawn anew after every so many steps."""
     hazard: float = 0.0
     """The chance at each step that they are drawn anew unannounced."""
+    features: int = 0
+    """If there are any, a true value is θ·x, with weights θ ~ N(0, I) for each arm."""
 
     @classmethod
     def of(cls, rules: Rules) -> Self:
@@ -41,6 +43,9 @@ class Model:
         jumps = bool(getattr(environment, "changes", None)) or not (drift or revert or period)
         hazard = min(UNANNOUNCED_CHANGES / task.steps, 0.2) if rules.changing and jumps else 0.0
         sizes = task.arms, task.steps, task.contexts
+        if task.features:
+            spread = task.prior and task.prior[1]
+            return cls(*sizes, False, 0.0, spread, task.noise, features=task.features)
         if task.two_valued:
             return cls(*sizes, period=period, hazard=hazard)
         # Over no steps, the prior leaves out what drift will add.
@@ -84,7 +89,7 @@ class Beliefs:
         imagined = (2 * self.model.noise) ** 2 or np.where(mean == 0, 1, mean**2)
         return mean, (((self._mean - mean) ** 2 * tried).sum((0, 1)) + imagined) / count
 
-    def about(self, context: Arms) -> tuple[Array, Array]:
+    def about(self, context: Array) -> tuple[Array, Array]:
         """Mean and variance in each player's context, shaped (arms, players)."""
         mean = self._mean[context, :, self._player].T
         variance = self._variance[context, :, self._player].T
@@ -93,7 +98,7 @@ class Beliefs:
             return np.where(untried, usual, mean), np.where(untried, doubt, variance)
         return mean, variance
 
-    def learn(self, t: int, context: Arms, arm: Arms, reward: Array) -> None:
+    def learn(self, t: int, context: Array, arm: Arms, reward: Array) -> None:
         """Takes in step `t`, and moves on to the next."""
         pulled = context, arm, self._player
         mean, variance = self._mean[pulled], self._variance[pulled]
@@ -119,3 +124,36 @@ class Beliefs:
         variance += model.hazard * (doubt - variance + (1 - model.hazard) * away**2)
         self._mean = usual + (1 - model.revert) * (1 - model.hazard) * away
         self._variance = np.where(untried, math.inf, variance)
+
+
+class LinearBeliefs:
+    """A ridge regression for each arm. It is shown features, shaped (features, players)."""
+
+    def __init__(self, model: Model, players: int) -> None:
+        self.model, self._player = model, np.arange(players)
+        self._theta = np.zeros((model.arms, players, model.features))
+        self._covariance = np.tile(np.eye(model.features), (model.arms, players, 1, 1))
+        self._size = np.zeros(players)
+
+    def population(self) -> tuple[Array | float, Array | float]:
+        """Undeclared, the variance of an untried arm goes by the size of the features seen."""
+        return 0.0, self._size + TINY if self.model.spread is None else self.model.spread**2
+
+    def about(self, x: Array) -> tuple[Array, Array]:
+        variance = ((self._covariance @ x.T[..., None])[..., 0] * x.T).sum(-1)
+        return (self._theta * x.T).sum(-1), np.maximum(variance, 0)
+
+    def learn(self, t: int, x: Array, arm: Arms, reward: Array) -> None:
+        pulled, x = (arm, self._player), x.T
+        leverage = (self._covariance[pulled] @ x[..., None])[..., 0]
+        size = (x * x).sum(1)
+        gain = (
+            leverage / ((leverage * x).sum(1) + self.model.noise**2 + 1e-9 * size + TINY)[:, None]
+        )
+        self._theta[pulled] += gain * (reward - (self._theta[pulled] * x).sum(1))[:, None]
+        self._covariance[pulled] -= gain[..., None] * leverage[:, None]
+        self._size += (size - self._size) / t
+
+
+def beliefs_for(model: Model, players: int) -> Beliefs | LinearBeliefs:
+    return (LinearBeliefs if model.features else Beliefs)(model, players)

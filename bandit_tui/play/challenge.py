@@ -42,10 +42,9 @@ def looks_like_code(text: str) -> bool:
 
 def encode(rules: Rules) -> str:
     setup = rules.setup
-    if isinstance(rules.environment, Data) or not all(o.kind.built_in for o in rules.opponents):
-        raise InputError(
-            "A game with your own data or agents has no code: a code can name no file."
-        )
+    kinds = type(rules.environment), *(opponent.kind for opponent in rules.opponents)
+    if Data in kinds or not all(kind.built_in for kind in kinds):
+        raise InputError("A game with your own data or code has no code: a code can name no file.")
     text = "\n".join([str(setup.steps), setup.environment, *setup.agents]).encode()
     if len(text) > LONGEST_TEXT:
         raise InputError("This set-up is too long for a code. Let the true values be drawn.")

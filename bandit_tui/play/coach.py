@@ -7,7 +7,6 @@ from bandit_tui.loop.history import Follower, History
 from bandit_tui.loop.play import play, unrecorded
 from bandit_tui.notation.spec import Spec
 from bandit_tui.play.machine import Machine, Record
-from bandit_tui.plugins.apart import apart, owner_of
 from bandit_tui.plugins.watch import watched
 
 COACH_BLOCK = 1 << 20  # Draws of its own, so that its advice says nothing of the opponents' play.
@@ -33,8 +32,9 @@ class Coach:
         advice: list[tuple[int | None, str]] = []
         for opponent in self._machine.rules.opponents:
             try:
-                owner = owner_of([opponent.kind])
-                advice.append(apart(owner, follow, opponent, self._machine, record))
+                advice.append(
+                    self._machine.apart(opponent, follow, opponent, self._machine, record)
+                )
             except PluginError as error:
                 advice.append((None, str(error)))
         return advice

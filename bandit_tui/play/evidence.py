@@ -7,8 +7,9 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.wording import counted, decimals_for, fixed
-from bandit_tui.play.beliefs import Model
+from bandit_tui.play.beliefs import TINY, Model
 from bandit_tui.play.game import Game
+from bandit_tui.play.machine import Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class Evidence:
     arms: Arms
     rewards: Array
     """For win-or-lose arms, 1 and 0."""
+    forecast: tuple[Array, Array] | None = None
+    """With features: the mean and sd of each arm's true value, for those now shown."""
 
     @classmethod
     def of(cls, game: Game, pulls: int, context: int | None = None) -> Self:
@@ -34,7 +37,10 @@ class Evidence:
         rewards = record.rewards[at]
         if model.two_valued:
             rewards = (rewards > game.rules.task.payouts[0]).astype(float)
-        return cls(model, pulls + 1, context, at + 1, record.arms[at], rewards)
+        forecast = (
+            _forecast(model, record, pulls, game.machine.shown[shown]) if model.features else None
+        )
+        return cls(model, pulls + 1, context, at + 1, record.arms[at], rewards, forecast)
 
     @property
     def ages(self) -> bool:
@@ -64,6 +70,10 @@ class Evidence:
         paid, two_valued = self.paid(arm), self.model.two_valued
         if not len(paid):
             return "untried in this colour" if self.model.contexts > 1 else "untried"
+        if self.forecast:
+            return (
+                f"forecast {self.figure(self.forecast[0][arm])} from {counted(len(paid), 'pull')}"
+            )
         if self.ages:
             age = self.t - self.when(arm)[-1]
             ago = "just now" if age == 1 else f"{age:,} pulls ago"
@@ -76,3 +86,15 @@ class Evidence:
         if two_valued:
             return f"won {paid.sum():,.0f} of {len(paid):,}"
         return f"mean {self.figure(paid.mean())} in {counted(len(paid), 'pull')}"
+
+
+def _forecast(model: Model, record: Record, pulls: int, x: Array) -> tuple[Array, Array]:
+    """What `LinearBeliefs` comes to, solved at once so that no key waits for a long game."""
+    mean, sd = np.zeros(model.arms), np.full(model.arms, np.linalg.norm(x))
+    ridge = max(model.noise**2, 1e-9 * float(x @ x), TINY)
+    for arm in np.unique(record.arms[:pulls]):
+        at = np.flatnonzero(record.arms[:pulls] == arm)
+        X = record.shown[at]
+        weights = np.linalg.lstsq(X.T @ X + ridge * np.eye(len(x)), x)[0]
+        mean[arm], sd[arm] = record.rewards[at] @ X @ weights, np.sqrt(max(ridge * x @ weights, 0))
+    return mean, sd

@@ -9,7 +9,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, PluginError, printable
-from bandit_tui.play.machine import Machine, Record
+from bandit_tui.play.machine import Machine, Record, machine_for
 from bandit_tui.play.rules import Rules
 
 YOU, FRIEND = "You", "Friend"
@@ -17,7 +17,7 @@ YOU, FRIEND = "You", "Friend"
 
 class Game:
     def __init__(self, rules: Rules, pulls: Iterable[int] = ()) -> None:
-        self.rules, self.machine = rules, Machine(rules)
+        self.rules, self.machine = rules, machine_for(rules)
         self.key = uuid.uuid4().hex
         self.started = datetime.now(UTC).isoformat(timespec="seconds")
         self.assisted = False
@@ -39,6 +39,10 @@ class Game:
         """That of the next pull, or of the last once the game is over."""
         return int(self.machine.contexts[min(len(self.arms), self.rules.task.steps - 1)])
 
+    def ask(self, arm: int) -> float:
+        """The slow part of a pull on a user's environment. `pull` must follow, with this arm."""
+        return self.machine.pay(len(self.arms) + 1, arm, self._pulls[arm])
+
     def pull(self, arm: int) -> float:
         task = self.rules.task
         if self.over:
@@ -46,15 +50,15 @@ class Game:
         if not isinstance(arm, int | np.integer) or not 0 <= arm < task.arms:
             name = arm + 1 if isinstance(arm, int) else printable(repr(arm), 20)
             raise InputError(f"There is no arm {name}: this game has arms 1 to {task.arms:,}.")
-        pulled = np.array([arm])
-        reward = float(self.machine.pay(len(self.arms) + 1, pulled, self._pulls[pulled])[0])
+        reward = self.ask(arm)
         self._pulls[arm] += 1
         self.arms.append(arm)
         self.rewards.append(reward)
         return reward
 
     def record(self) -> Record:
-        return Record(YOU, np.array(self.arms, np.intp), np.array(self.rewards))
+        arms, rewards, machine = np.array(self.arms, np.intp), np.array(self.rewards), self.machine
+        return Record(YOU, arms, rewards, machine.shown[: len(arms)], machine.values[: len(arms)])
 
     def challenged_by(self, pulls: Iterable[int]) -> None:
         self.friend = replace(Game(self.rules, pulls).record(), name=FRIEND)

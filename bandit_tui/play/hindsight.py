@@ -21,17 +21,16 @@ class Hindsight:
     def __init__(self, review: Review) -> None:
         self.review, machine = review, review.game.machine
         self.players = sorted([review.you, *review.others], key=lambda account: -account.score)
-        self.regrets = {
-            each: float(machine.regrets(each.record.arms).sum()) for each in self.players
-        }
-        self.best = float(machine.values.max(1).sum())
+        self.regrets = {each: float(each.record.regrets.sum()) for each in self.players}
+        self.best = {each: float(each.record.values.max(1).sum()) for each in self.players}
         """The score to expect from always pulling the best arm."""
         self.failures = list(review.failures)
         self.ranks: dict[int, Rank] = {}
         for place in (other.place for other in review.others if other.place is not None):
             opponent = review.game.rules.opponents[place]
             try:
-                self.ranks[place] = _rank(self.regrets[review.you], machine.replay(opponent))
+                if (replays := machine.replay(opponent)) is not None:
+                    self.ranks[place] = _rank(self.regrets[review.you], replays)
             except PluginError as error:
                 self.failures.append(f"{opponent.label} could not be replayed. {error}")
 

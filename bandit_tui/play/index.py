@@ -2,12 +2,12 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bandit_tui.core.arrays import Array
-from bandit_tui.play.beliefs import TINY, Beliefs, Model
+from bandit_tui.play.beliefs import TINY, Model, beliefs_for
 
 MOST_PROBLEMS, FEWEST_PROBLEMS, MOST_CELLS = 500, 4, 2_000_000
 STRATUM = 16
@@ -43,9 +43,11 @@ def index(mean: Array, variance: Array, noise: Array | float, later: Array | flo
 def indices(model: Model, t: int, mean: Array, variance: Array) -> Array:
     """Every arm's index at step `t`."""
     left = model.left(t) - 1
-    later: Array | float = min(left, 1 / (model.hazard + model.revert + TINY)) / model.contexts
+    # What is learnt in one context, or along one feature, serves for its share of the pulls.
+    sharing = model.features or model.contexts
+    later: Array | float = min(left, 1 / (model.hazard + model.revert + TINY)) / sharing
     if model.drift:
-        later = np.minimum(later, SHELF_LIFE * variance / model.drift**2 / model.contexts)
+        later = np.minimum(later, SHELF_LIFE * variance / model.drift**2 / sharing)
     noise = mean * (1 - mean) - variance if model.two_valued else model.noise**2
     return index(mean, variance, noise, later)
 
@@ -62,12 +64,17 @@ class Yardstick:
 def yardstick(model: Model) -> Yardstick:
     """Simulates both kinds of play, side by side, on problems drawn from the model."""
     rng = np.random.RandomState(0)  # NumPy keeps this generator's draws the same for ever.
-    cells = model.steps * model.contexts * model.arms
+    if model.features and (unit := model.spread or 1) != 1:
+        # Its features are of length 1, so a wider spread stands as less noise.
+        plain = yardstick(replace(model, spread=1.0, noise=model.noise / unit))
+        return Yardstick(unit * plain.edge, unit * plain.gaps)
+    tables = model.features or model.contexts
+    cells = model.steps * model.arms * tables * max(model.features // 4, 1)
     count = min(max(MOST_CELLS // cells, FEWEST_PROBLEMS), MOST_PROBLEMS)
     problem, player = np.tile(np.arange(count), 2), np.arange(2 * count)
 
     def drawn(count: int) -> Array:
-        shape = model.contexts, model.arms, count
+        shape = tables, model.arms, count
         if model.two_valued:
             return rng.uniform(size=shape)
         return rng.normal(model.mean, model.spread or 0, shape)
@@ -76,12 +83,17 @@ def yardstick(model: Model) -> Yardstick:
     values = drawn(count * STRATUM)
     richness = (values.max(1) - values.mean(1)).sum(0)
     values = values[..., np.argsort(richness)[STRATUM // 2 :: STRATUM]]
-    beliefs, edge, gaps = Beliefs(model, 2 * count), 0.0, 0.0
+    beliefs, edge, gaps = beliefs_for(model, 2 * count), 0.0, 0.0
     for t in range(1, model.steps + 1):
-        context = rng.randint(model.contexts, size=count)[problem]
+        context: Array
+        if model.features:
+            context = rng.normal(0, tables**-0.5, (tables, count))[:, problem]
+            offered = np.einsum("fap,fp->pa", values[..., problem], context)
+        else:
+            context = rng.randint(model.contexts, size=count)[problem]
+            offered = values[context, :, problem]
         worth = indices(model, t, *beliefs.about(context))
         arm = np.append(worth[:, :count].argmax(0), rng.randint(model.arms, size=count))
-        offered = values[context, :, problem]
         value = offered[player, arm]
         edge += value[:count].mean() - offered.mean()
         gaps += worth[:, count:].max(0).mean() - worth[:, count:].mean()

@@ -10,7 +10,7 @@ from bandit_tui.agents.bayes_optimal import BayesOptimal, solve
 from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.errors import InputError
-from bandit_tui.play.beliefs import Beliefs, Model
+from bandit_tui.play.beliefs import Beliefs, LinearBeliefs, Model, beliefs_for
 from bandit_tui.play.index import indices, yardstick
 from bandit_tui.play.rules import Rules
 
@@ -46,13 +46,13 @@ class Marks:
 
 
 class Judge:
-    """Its methods take arms, rewards and contexts shaped (steps, players)."""
+    """Its methods take arms, rewards and what was shown, as `stacked` records give them."""
 
     def __init__(self, rules: Rules, estimate: bool = False) -> None:
         """With `estimate`, even where the table fits."""
         self.model = Model.of(rules)
         self.exact = not estimate and _solvable(rules, self.model)
-        self._loss, win = rules.task.payouts
+        self._loss, win = rules.task.payouts if self.model.two_valued else (0.0, 1.0)
         self._span = win - self._loss
 
     def prepare(self) -> None:
@@ -64,14 +64,14 @@ class Judge:
         """In the model's units."""
         return (rewards - self._loss) / self._span
 
-    def positions(self, arms: Arms, rewards: Array, contexts: Arms) -> Iterator[Position]:
-        """One for each row of `contexts`, which may have one more than there are pulls."""
-        return self._follow(Beliefs(self.model, arms.shape[1]), arms, rewards, contexts)
+    def positions(self, arms: Arms, rewards: Array, shown: Array) -> Iterator[Position]:
+        """One for each row of `shown`, which may have one more than there are pulls."""
+        return self._follow(beliefs_for(self.model, arms.shape[1]), arms, rewards, shown)
 
-    def mark(self, arms: Arms, rewards: Array, contexts: Arms) -> Marks:
+    def mark(self, arms: Arms, rewards: Array, shown: Array) -> Marks:
         player = np.arange(arms.shape[1])
-        beliefs = Beliefs(self.model, len(player))
-        positions = self._follow(beliefs, arms, rewards, contexts)
+        beliefs = beliefs_for(self.model, len(player))
+        positions = self._follow(beliefs, arms, rewards, shown)
         costs = np.array([each.costs[arms[each.t - 1], player] for each in positions])
         usual, variance = (np.broadcast_to(each, len(player)) for each in beliefs.population())
         edge = self._span * np.array([self._edge(self._fitted(each)) for each in variance])
@@ -79,12 +79,12 @@ class Judge:
         return Marks(costs, perfect, edge)
 
     def _follow(
-        self, beliefs: Beliefs, arms: Arms, rewards: Array, contexts: Arms
+        self, beliefs: Beliefs | LinearBeliefs, arms: Arms, rewards: Array, shown: Array
     ) -> Iterator[Position]:
         model, player = self.model, np.arange(arms.shape[1])
         outcomes, scale = self.outcomes(rewards), self._span * self._calibration()
         losses, wins = tally = np.zeros((2, model.arms, len(player)), np.intp)
-        for t, context in enumerate(contexts, 1):
+        for t, context in enumerate(shown, 1):
             mean, variance = beliefs.about(context)
             if self.exact:
                 worth = solve(model.arms, model.steps, 1.0, 1.0).worth(wins, losses)
@@ -124,4 +124,4 @@ def _solvable(rules: Rules, model: Model) -> bool:
         BayesOptimal.check(parse_agent(BayesOptimal.name).values, rules.task)
     except InputError:  # The arms do not win and lose, or the table is too large.
         return False
-    return not model.moves and model.contexts == 1
+    return model.two_valued and not model.moves and model.contexts == 1

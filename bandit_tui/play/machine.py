@@ -1,7 +1,8 @@
 """The machine that everybody in a game plays, and the record of one player's pulls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,14 +12,18 @@ from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.batch import Batch
 from bandit_tui.core.draws import Draws, Stream
 from bandit_tui.core.task import Observation
+from bandit_tui.environments.base import Passive
 from bandit_tui.errors import printable
-from bandit_tui.loop.play import Recorder, play
+from bandit_tui.loop.play import Payer, Recorder, play
 from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.values import Each
+from bandit_tui.play.reacting import Copy
 from bandit_tui.play.rules import Rules
-from bandit_tui.plugins.apart import apart, owner_of
+from bandit_tui.plugins.apart import apart, hosted, owner_of
 from bandit_tui.plugins.watch import watched
+
+T = TypeVar("T")
 
 REPLAYS = 1000
 MOST_REPLAY_CELLS = 500_000
@@ -26,45 +31,79 @@ MOST_REPLAY_CELLS = 500_000
 
 @dataclass(frozen=True, eq=False)
 class Record:
+    """Each array has a row a pull."""
+
     name: str
     arms: Arms
     rewards: Array
+    shown: Array
+    """The context or, if there are any, the features."""
+    values: Array
+    """Every arm's true value, as this player met it."""
+
+    @property
+    def true_values(self) -> Array:
+        pulled: Array = self.values[np.arange(len(self.arms)), self.arms]
+        return pulled
+
+    @property
+    def regrets(self) -> Array:
+        """What each pull lost against the best arm."""
+        lost: Array = self.values.max(1) - self.true_values
+        return lost
+
+
+def stacked(records: Sequence[Record]) -> tuple[Arms, Array, Array]:
+    """Their arms, rewards and what was shown, with the player as the last axis."""
+    arms, rewards, shown = zip(*((r.arms, r.rewards, r.shown) for r in records), strict=True)
+    return np.stack(arms, axis=-1), np.stack(rewards, axis=-1), np.stack(shown, axis=-1)
 
 
 class Machine:
+    """As the person meets it. Its tables have a row a step."""
+
+    seen: list[Observation]
+    contexts: Arms
+    shown: Array
+    """As in a record."""
+    all_values: Array
+    """True values, shaped (steps, contexts, arms)."""
+    values: Array
+    """Those of the context that each step shows."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules, task, source = rules, rules.task, Draws(rules.setup.seed)
-        world = rules.environment.started(task, source, runs=1)
-        self.seen: list[Observation] = []
-        """What each step shows."""
-        tables = []
-        for t in range(1, task.steps + 1):
-            self.seen.append(Observation(world.context(t), world.features(t)))
-            shown, by_context = world.values(t), world.values_by_context()
-            tables.append(shown[None] if by_context is None else by_context)
-        self.contexts = np.array([0 if s.context is None else s.context[0] for s in self.seen])
         # A list or a file may well be sorted, so the arms are dealt in a random order.
         shuffle = draws.uniform(source.bits((Stream.SHUFFLE,), 0), (task.arms,), np.float64)
         self.order = np.argsort(shuffle, kind="stable")
         """The environment's own number for each arm."""
-        self.all_values: Array = np.array(tables)[..., self.order, 0]
-        """True values, shaped (steps, contexts, arms)."""
-        self.values: Array = self.all_values[np.arange(task.steps), self.contexts]
-        """Those of the context that each step shows."""
-        bits = source.bits((Stream.GAME_LUCK,), 0)
-        self._luck = rules.environment.luck(bits, (task.steps, task.arms), np.float64)
         self.task = replace(task, noises=self._dealt(task.noises))
         """As the players are told it, with the arms in their dealt order."""
 
-    def names(self) -> list[str]:
-        """The arms' own names, where a file gave them any."""
-        names = self.rules.environment.arm_names()
-        named = self.rules.environment.fingerprint()
-        return [printable(names[arm]) if named else "" for arm in self.order]
+    def pay(self, t: int, arm: int, earlier_pulls: int) -> float:
+        """The reward of the person's pull. Asking again gives it again, at once."""
+        raise NotImplementedError
 
-    def pay(self, t: int, arm: Arms, earlier_pulls: Arms) -> Array:
-        """The n-th pull of an arm carries the same luck for everybody."""
-        return self._pay(t, arm, self._luck[earlier_pulls, arm])
+    def play(self, opponent: Spec[Agent]) -> Record:
+        """An opponent's whole game. Nothing that anybody else does can change it."""
+        return self.apart(opponent, self._game, opponent)
+
+    def replay(self, opponent: Spec[Agent]) -> Array | None:
+        """Its regret in REPLAYS games on these true values with fresh luck, if they can be had."""
+        return None
+
+    def apart(self, opponent: Spec[Agent], function: Callable[..., T], *arguments: object) -> T:
+        """In a worker, if the opponent or the environment is from a user's file."""
+        return apart(owner_of([opponent.kind, type(self.rules.environment)]), function, *arguments)
+
+    def names(self) -> list[str]:
+        """The arms' own names, where a file or a user's code gave them any."""
+        names = self.rules.environment.arm_names()
+        named = (
+            names != [str(arm + 1) for arm in range(len(names))]
+            or self.rules.environment.fingerprint()
+        )
+        return [printable(names[arm]) if named else "" for arm in self.order]
 
     def as_dealt(self, spec: Spec[Agent]) -> Spec[Agent]:
         """With its values for each arm in the order in which the arms were dealt."""
@@ -73,41 +112,77 @@ class Machine:
                 spec = spec.setting(name, Each(self._dealt(value.values)))
         return spec
 
-    def play(self, opponent: Spec[Agent]) -> Record:
-        """An opponent's whole game. Nothing that anybody else does can change it."""
-        return apart(owner_of([opponent.kind]), self._game, opponent)
-
-    def replay(self, opponent: Spec[Agent]) -> Array:
-        """Its regret in REPLAYS games on these true values, each with fresh luck."""
-        task = self.rules.task
-        runs = max(1, min(REPLAYS, MOST_REPLAY_CELLS // (task.arms * task.contexts)))
-        owner, blocks = owner_of([opponent.kind]), range(1, 1 + -(-REPLAYS // runs))
-        regrets = [apart(owner, self._replay, opponent, block, runs) for block in blocks]
-        return np.concatenate(regrets)[:REPLAYS]
-
-    def regrets(self, arms: Arms) -> Array:
-        """What each pull of a game lost against the best arm."""
-        lost: Array = self.values.max(1) - self.values[np.arange(len(arms)), arms]
-        return lost
-
     def _dealt(self, per_arm: tuple[float, ...]) -> tuple[float, ...]:
         return per_arm and tuple(per_arm[arm] for arm in self.order)
 
     def _game(self, opponent: Spec[Agent]) -> Record:
-        pulls = np.zeros(self.rules.task.arms, np.intp)
+        raise NotImplementedError
+
+    def _pulls(self, opponent: Spec[Agent], payer: Payer) -> tuple[Arms, Array]:
         arms, rewards = np.zeros(self.task.steps, np.intp), np.zeros(self.task.steps)
 
         def record(t: int, arm: Arms, reward: Array) -> None:
-            pulls[arm] += 1
             arms[t - 1], rewards[t - 1] = arm[0], reward[0]
 
-        seats = _Seats(self, 1, lambda t, arm: self.pay(t, arm, pulls[arm]))
-        self._play(opponent, Draws(self.rules.setup.seed), seats, record)
-        return Record(opponent.label, arms, rewards)
+        self._play(opponent, Draws(self.rules.setup.seed), payer, 1, record)
+        return arms, rewards
+
+    def _play(
+        self, opponent: Spec[Agent], source: Draws, payer: Payer, runs: int, record: Recorder
+    ) -> None:
+        with watched(opponent, self.rules.environment, self.task, source):
+            player = Player([self.as_dealt(opponent)], self.task, source, runs)
+            play(payer, [(player, record)], range(1, self.task.steps + 1))
+
+
+def machine_for(rules: Rules) -> Machine:
+    if isinstance(rules.environment, Passive):
+        return SharedMachine(rules, rules.environment)
+    return OwnMachine(rules)
+
+
+class SharedMachine(Machine):
+    """It ignores the pulls, so it is unrolled once for everybody."""
+
+    def __init__(self, rules: Rules, environment: Passive) -> None:
+        super().__init__(rules)
+        self._environment, task, source = environment, rules.task, Draws(rules.setup.seed)
+        world, self.seen, tables = environment.started(task, source, runs=1), [], []
+        for t in range(1, task.steps + 1):
+            self.seen.append(Observation(world.context(t), world.features(t)))
+            shown, by_context = world.values(t), world.values_by_context()
+            tables.append(shown[None] if by_context is None else by_context)
+        self.contexts = np.array([0 if s.context is None else s.context[0] for s in self.seen])
+        self.shown = np.array([_shown(seen) for seen in self.seen])
+        self.all_values = np.array(tables)[..., self.order, 0]
+        self.values = self.all_values[np.arange(task.steps), self.contexts]
+        bits = source.bits((Stream.GAME_LUCK,), 0)
+        self._luck = environment.luck(bits, (task.steps, task.arms), np.float64)
+
+    def pay(self, t: int, arm: int, earlier_pulls: int) -> float:
+        """The n-th pull of an arm carries the same luck for everybody."""
+        return float(self._pay(t, np.array([arm]), self._luck[earlier_pulls, [arm]])[0])
+
+    def replay(self, opponent: Spec[Agent]) -> Array:
+        task = self.rules.task
+        runs = max(1, min(REPLAYS, MOST_REPLAY_CELLS // (task.arms * task.contexts)))
+        blocks = range(1, 1 + -(-REPLAYS // runs))
+        regrets = [self.apart(opponent, self._replay, opponent, block, runs) for block in blocks]
+        return np.concatenate(regrets)[:REPLAYS]
+
+    def _game(self, opponent: Spec[Agent]) -> Record:
+        pulls = np.zeros(self.task.arms, np.intp)
+
+        def pay(t: int, arm: Arms) -> Array:
+            pulls[arm] += 1
+            return self._pay(t, arm, self._luck[pulls[arm] - 1, arm])
+
+        played = self._pulls(opponent, _Seats(self, 1, pay))
+        return Record(opponent.label, *played, self.shown, self.values)
 
     def _replay(self, opponent: Spec[Agent], block: int, runs: int) -> Array:
         source, regret = Draws(self.rules.setup.seed, block), np.zeros(runs)
-        gaps, law = self.values.max(1, keepdims=True) - self.values, self.rules.environment.luck
+        gaps, law = self.values.max(1, keepdims=True) - self.values, self._environment.luck
 
         def pay(t: int, arm: Arms) -> Array:
             return self._pay(t, arm, source.row((Stream.LUCK,), t, law, (runs,), np.float64))
@@ -115,20 +190,54 @@ class Machine:
         def record(t: int, arm: Arms, reward: Array) -> None:
             regret[:] += gaps[t - 1].take(arm)
 
-        self._play(opponent, source, _Seats(self, runs, pay), record)
+        self._play(opponent, source, _Seats(self, runs, pay), runs, record)
         return regret
 
     def _pay(self, t: int, arm: Arms, luck: Array) -> Array:
-        return self.rules.environment.payout(
-            self.values[t - 1].take(arm), self.order.take(arm), luck
-        )
+        return self._environment.payout(self.values[t - 1].take(arm), self.order.take(arm), luck)
 
-    def _play(
-        self, opponent: Spec[Agent], source: Draws, seats: "_Seats", record: Recorder
-    ) -> None:
-        with watched(opponent, self.rules.environment, self.task, source):
-            player = Player([self.as_dealt(opponent)], self.task, source, seats.runs)
-            play(seats, [(player, record)], range(1, self.task.steps + 1))
+
+class OwnMachine(Machine):
+    """Each player has a copy. Its tables fill as the person plays, and a pull may be slow."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        task = rules.task
+        self._recipe = rules.environment, task, rules.setup.seed, self.order
+        self._copy = hosted(owner_of([type(rules.environment)]), Copy, *self._recipe)
+        self._arms: list[int] = []
+        self.seen, self.contexts = [], np.zeros(task.steps, np.intp)
+        self.shown = np.zeros((task.steps, task.features)) if task.features else self.contexts
+        self.values = np.zeros((task.steps, task.arms))
+        self.all_values = self.values[:, None]
+        self._advance([])
+
+    def __getstate__(self) -> dict[str, object]:
+        """A worker makes copies of its own."""
+        return vars(self) | {"_copy": None}
+
+    def pay(self, t: int, arm: int, earlier_pulls: int) -> float:
+        if t > len(self._arms):
+            self._advance([*self._arms, int(arm)])
+        return self._reward
+
+    def _advance(self, arms: list[int]) -> None:
+        self._reward, seen, values = self._copy.after(arms)
+        self._arms = arms
+        if (t := len(arms)) < self.task.steps:
+            self.seen.append(seen)
+            self.shown[t], self.values[t] = _shown(seen), values
+
+    def _game(self, opponent: Spec[Agent]) -> Record:
+        played = self._pulls(opponent, copy := Copy(*self._recipe))
+        shown = np.array([_shown(seen) for seen in copy.seen])
+        return Record(opponent.label, *played, shown, np.array(copy.values))
+
+
+def _shown(seen: Observation) -> Array | int:
+    if seen.features is not None:
+        return seen.features[:, 0]
+    return 0 if seen.context is None else int(seen.context[0])
 
 
 @dataclass(frozen=True)

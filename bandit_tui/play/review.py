@@ -10,7 +10,7 @@ from bandit_tui.core.arrays import Arms
 from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.judge import Judge
-from bandit_tui.play.machine import Record
+from bandit_tui.play.machine import Record, stacked
 from bandit_tui.play.reasons import Reasons
 
 GRADES = ("best", "slip", "mistake", "blunder")
@@ -44,10 +44,8 @@ class Review:
         people = [game.record(), *([game.friend] if game.friend else [])]
         places = [*[None] * len(people), *rivals.records]
         records = [*people, *rivals.records.values()]
-        arms = np.stack([record.arms for record in records], axis=1)
-        rewards = np.stack([record.rewards for record in records], axis=1)
-        contexts = np.broadcast_to(game.machine.contexts[:, None], arms.shape)
-        marks = judge.mark(arms, rewards, contexts)
+        arms, rewards, shown = stacked(records)
+        marks = judge.mark(arms, rewards, shown)
         figures = np.stack([marks.perfect, marks.costs.sum(0), marks.accuracy], axis=1).tolist()
         self.you, *self.others = (
             Account(record, place, *row)
@@ -58,7 +56,7 @@ class Review:
         """What a pull of random play costs on average."""
         self.grades: Arms = np.searchsorted(self.par * np.array(GRADE_ABOVE), self.costs)
         """Each pull's place in GRADES."""
-        self._positions = list(judge.positions(arms[:, :1], rewards[:, :1], contexts[:, :1]))
+        self._positions = list(judge.positions(*stacked(records[:1])))
 
     @property
     def worst(self) -> list[int]:
@@ -98,9 +96,9 @@ class Review:
 
 def counsel(game: Game, pulls: int) -> tuple[int, str]:
     """The best move after so many pulls of an unfinished game, and why."""
-    record, contexts = game.record(), game.machine.contexts[: pulls + 1, None]
+    record, shown = game.record(), game.machine.shown[: pulls + 1, ..., None]
     played = record.arms[:pulls, None], record.rewards[:pulls, None]
-    (position,) = deque(Judge(game.rules).positions(*played, contexts), maxlen=1)
+    (position,) = deque(Judge(game.rules).positions(*played, shown), maxlen=1)
     reasons = Reasons(position, Evidence.of(game, pulls))
     return reasons.best_arms[0], reasons.for_the_best()
 

@@ -15,6 +15,7 @@ from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.rules import Rules
 from tests.app.driver import opened
 from tests.game.players import preset
+from tests.game.test_other_machines import own
 from tests.game.test_results import CHALLENGE, KEYS, RESULT
 
 
@@ -119,6 +120,28 @@ async def test_a_pasted_result_can_be_reviewed_or_played():
         await driver.until("to beat 20")
     async with opened(page="play") as driver:
         await driver.until(lambda: "to beat 20" in driver.text and "Pull 2 of" in driver.text)
+
+
+async def test_a_snapshot_of_a_game_with_features():
+    async with playing(environment="linear(arms=3)", agents=("linucb",), seed=1) as driver:
+        await driver.press(*"123113")
+        await driver.snapshot("play-linear")
+
+
+async def test_pulls_on_a_user_s_environment_keep_their_order_and_survive_its_failure():
+    made = own("tired", steps=5)
+    async with opened(page="play", plugins=(Path("own.py"),), game=Game(made)) as driver:
+        await driver.until(lambda: driver.page.rivals)
+        Path("break").touch()
+        await driver.press(*"1233")
+        await driver.until("worn out")
+        assert driver.page.game.arms == [0, 1, 2]
+        Path("break").unlink()
+        await driver.press("v", "escape", *"2111")
+        await driver.until("Accuracy")
+        await driver.press("d")
+        await driver.until("best possible")
+        assert driver.page.game.arms == [0, 1, 2, 1, 0]
 
 
 async def test_committing_to_an_arm_can_be_stopped(monkeypatch):

@@ -39,7 +39,11 @@ def test_regret_is_what_the_pulls_lost_against_the_best_arm():
     low, middle, high = np.argsort(Game(made).machine.values[0]).tolist()
     review = reviewed(made, [middle, middle, low, middle, high, middle])
     hindsight = Hindsight(review)
-    assert (hindsight.best, hindsight.regrets[review.you], review.you.score) == (18, 6, 12)
+    assert (hindsight.best[review.you], hindsight.regrets[review.you], review.you.score) == (
+        18,
+        6,
+        12,
+    )
 
 
 @pytest.mark.parametrize("name", presets("games"))
@@ -83,6 +87,7 @@ def test_the_coach_goes_by_your_history_and_your_context():
 @pytest.mark.parametrize(
     ("setup", "says"),
     [
+        ({"environment": "linear(features=21)"}, "20 features"),
         ({"steps": 10_001}, "10,000 pulls"),
         ({"environment": "gaussian(noise=[1, 2])"}, "one environment"),
         ({"agents": ("ucb(c=doubling(1, 256))",)}, "8 opponents"),

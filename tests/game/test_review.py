@@ -191,6 +191,8 @@ ODD_GAMES = [
     ("bernoulli(means=[0, 1], changes={9: [1, 0]})", 150),
     ("contextual(contexts=30, arms=2, drift=0.1)", 20),
     ('data("arms.csv")', 20),
+    ("linear(features=20, noise=0)", 50),
+    ("gaussian(means=uniform(0, 9), arms=2, noise=each(0, 3))", 9),
     *((game.environment, game.steps) for game in presets("games").values()),
 ]
 

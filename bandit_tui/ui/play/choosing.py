@@ -17,6 +17,7 @@ from bandit_tui.play.daily import DAILY
 from bandit_tui.play.game import Game
 from bandit_tui.play.result_code import looks_like_result
 from bandit_tui.play.rules import GAME_SIZES, Rules, fresh_seed
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.ui.play.review import ReviewDialog
 from bandit_tui.ui.setup.dialog import SetupDialog
 from bandit_tui.ui.setup.editor import Editor, EditorOptions
@@ -58,16 +59,19 @@ def games_picker(app: App[Any], start: Callable[[str], object], more: Sequence[C
     return Picker("Games", source, "Type to search, or paste a code")
 
 
-def setup_dialog(game: Game, start: Callable[[Setup], object]) -> SetupDialog:
+def setup_dialog(game: Game, catalog: Catalog, start: Callable[[Setup], object]) -> SetupDialog:
     """Accepting it unchanged only closes it."""
-    rules, environment = game.rules, parse_environment(game.rules.setup.environment)
+    rules, environment = (
+        game.rules,
+        parse_environment(game.rules.setup.environment, catalog.environments),
+    )
     listed = [
         name
         for name in ("means", "changes")
         if isinstance(environment.values.get(name), tuple | Table)
     ]
     setup = replace(rules.setup, title="", seed=fresh_seed())
-    if hides := bool(listed) and not game.over:
+    if hides := bool(listed) and not game.over and environment.kind.built_in:
         environment = environment.without(*listed).setting("arms", float(rules.task.arms))
         if "contexts" in environment.values:
             environment = environment.setting("contexts", float(rules.task.contexts))

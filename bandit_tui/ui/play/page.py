@@ -277,7 +277,9 @@ class PlayPage(Page):
         self.app.push_screen(games_picker(self.app, self.start_named, more))
 
     def action_set_up(self) -> None:
-        dialog = setup_dialog(self.game, lambda new: self.start_setup(new.experiment, new.colours))
+        dialog = setup_dialog(
+            self.game, self.app.catalog, lambda new: self.start_setup(new.experiment, new.colours)
+        )
         self.app.push_screen(dialog)
 
     def action_copy_code(self) -> None:

@@ -112,7 +112,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
             return
         task, t = game.rules.task, min(self.t, len(game.arms))
         evidence, arm = Evidence.of(game, self.t - 1), game.arms[t - 1]
-        loss, win = task.payouts
+        loss, win = task.payouts if evidence.model.two_valued else (0, 1)
         truth = (game.machine.all_values[:, evidence.context] - loss) / (win - loss)
         paid = payout(game, t)
         signs = {arm: paid}

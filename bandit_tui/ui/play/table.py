@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
 from rich.style import Style
 from rich.text import Text
 from textual import events, work
@@ -15,7 +16,7 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 
 from bandit_tui.charts.layout import fit, meter, wrapped
-from bandit_tui.errors import printable
+from bandit_tui.errors import InputError, printable
 from bandit_tui.play.beliefs import Model
 from bandit_tui.play.coach import Coach
 from bandit_tui.play.evidence import Evidence
@@ -34,6 +35,8 @@ from bandit_tui.ui.widgets.reader import Reader
 from bandit_tui.ui.work import InTurn
 
 COMMIT_SECONDS, MOST_COMMIT_FRAMES = 0.12, 40
+FEATURES_A_LINE = 10
+READING_FORECASTS = "Each line is a forecast for these features, fitted to that arm's past pulls."
 HOW_TO_PULL = "Win as much as you can: press an arm's number, or use ← → and enter, or click."
 READING_CHANCES = "A hill shows where an arm's chance of a win may lie. It narrows as you pull."
 READING_REWARDS = "Dots are rewards and the line is their mean. Shade is where the truth may lie."
@@ -67,7 +70,7 @@ class Table(InApp, Vertical, can_focus=True):
         self.standings, self.chart = Standings(), ChartView()
         self.advice = Reader("coach", focusable=False)
         self._coach: Coach | None = None
-        self._adviser = InTurn()
+        self._adviser, self._turn = InTurn(), asyncio.Lock()
 
     def compose(self) -> ComposeResult:
         yield from (self.banner, self.machines, self.advice)
@@ -75,9 +78,11 @@ class Table(InApp, Vertical, can_focus=True):
 
     def begin(self, game: Game, colours: Sequence[int]) -> None:
         self._stop()
-        self.workers.cancel_group(self, "coach")
+        for group in ("coach", "pull"):
+            self.workers.cancel_group(self, group)
         self.game, self.colours, self.rivals, self._coach = game, colours, None, None
         self.remove_class("coached")
+        self.banner.styles.height = 1 + math.ceil(game.rules.task.features / FEATURES_A_LINE)
         self._show_machines(game.arms[-1] if game.arms else 0)
         self.show_scores()
 
@@ -93,6 +98,8 @@ class Table(InApp, Vertical, can_focus=True):
             was, now = (self.look.colour_name(c).lower() for c in (before, game.context))
             paid = payout(game, t).forms[0]
             return f"Arm {game.arms[-1] + 1} paid {paid} on the {was} machine. Now it is {now}."
+        if scene.evidence.forecast:
+            return READING_FORECASTS
         if scene.evidence.ages:
             return READING_TIME
         return READING_CHANCES if game.rules.task.two_valued else READING_REWARDS
@@ -134,7 +141,15 @@ class Table(InApp, Vertical, can_focus=True):
         )
         if game.friend:
             right += Text.assemble(" · to beat ", (score_text(game.friend.rewards.sum()), "bold"))
-        return [fit(left, width - right.cell_len - 1) + right]
+        lines = [fit(left, width - right.cell_len - 1) + right]
+        x = game.machine.shown[min(done, task.steps - 1)]
+        for first in range(0, task.features, FEATURES_A_LINE):
+            figures = " ".join(
+                f"{value:+.2f}" if 0.1 < np.abs(x).max() < 10 else f"{value:+.2g}"
+                for value in x[first : first + FEATURES_A_LINE]
+            )
+            lines.append(Text.assemble((" features ", muted), (figures.replace("-", "−"), "bold")))
+        return lines
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return not self.game.over
@@ -147,8 +162,30 @@ class Table(InApp, Vertical, can_focus=True):
         game = self.game
         if game.over or arm >= game.rules.task.arms:
             return
+        if game.rules.environment.reacts:
+            self._pull_apart(game, arm, times)
+            return
         for _ in range(min(times, game.rules.task.steps - len(game.arms))):
             game.pull(arm)
+        self._pulled(arm)
+
+    @work(group="pull")
+    async def _pull_apart(self, game: Game, arm: int, times: int) -> None:
+        """A user's environment may be slow, so pulls wait their turn while the keys do not."""
+        async with self._turn:
+            for _ in range(min(times, game.rules.task.steps - len(game.arms))):
+                try:
+                    await asyncio.to_thread(game.ask, arm)
+                except InputError as error:
+                    self._stop()
+                    self.workers.cancel_group(self, "pull")
+                    self.app.tell(str(error), error=True)
+                    return
+                game.pull(arm)
+                self._pulled(arm)
+
+    def _pulled(self, arm: int) -> None:
+        game = self.game
         self.post_message(self.Changed())
         if not game.over:
             self._show_machines(arm, "pull")
@@ -185,6 +222,8 @@ class Table(InApp, Vertical, can_focus=True):
         while not game.over:
             self.action_pull(arm, times)
             await asyncio.sleep(COMMIT_SECONDS)
+            async with self._turn:  # Queue no more than a stop can call off.
+                pass
         self.committed = False
 
     def _stop(self) -> None:

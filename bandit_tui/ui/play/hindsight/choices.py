@@ -18,14 +18,14 @@ def timeline(out: Writer) -> None:
     cell = 1 if task.arms <= 10 else len(str(task.arms)) + 1
     label = min(max(out.width - 1 - cell * task.steps, NAME_WIDTH), 2 * NAME_WIDTH)
     across = max(10, (out.width - label - 1) // cell // 10 * 10)
-    best = out.game.machine.values.max(1, keepdims=True) == out.game.machine.values
 
     def pulls(account: Account, steps: range) -> Text:
+        values = account.record.values
         line = fit(out.name(account), label) + " "
         for t in steps:
             arm = int(account.record.arms[t])
             number = str((arm + 1) % 10 if cell == 1 else arm + 1)
-            ink = out.look.curve(arm) + Style(underline=bool(best[t, arm]))
+            ink = out.look.curve(arm) + Style(underline=bool(values[t, arm] == values[t].max()))
             line.append(" " * (cell - len(number))).append(number, ink)
         return line
 

@@ -19,7 +19,8 @@ def regret(out: Writer) -> None:
         Column("− regret", [out.points(regret) for regret in regrets]),
         Column("+ noise", [out.points(noise, sign=True) for noise in noises]),
     )
-    out.say(f"In {REPLAYS:,} replays of each on these arms, with fresh luck, you had", "muted")
+    if hindsight.ranks:
+        out.say(f"In {REPLAYS:,} replays of each on these arms, with fresh luck, you had", "muted")
     for account in out.review.others:
         if account.place is not None and account.place in hindsight.ranks:
             rank = hindsight.ranks[account.place]
@@ -34,6 +35,6 @@ def regret(out: Writer) -> None:
 
 def _split(out: Writer, account: Account) -> tuple[float, float, float, float]:
     """Noise is shown as what the other figures leave once rounded, so that the sum is exact."""
-    exact = account.score, out.hindsight.best, out.hindsight.regrets[account]
+    exact = account.score, out.hindsight.best[account], out.hindsight.regrets[account]
     score, best, regret = (round(value, out.decimals) for value in exact)
     return score, best, regret, score - best + regret

@@ -20,7 +20,11 @@ class Writer:
         self.hindsight, self.review, self.game = hindsight, hindsight.review, hindsight.review.game
         self.look, self.width, self._colours = look, width, colours
         self.lines: list[Text] = []
-        figures = hindsight.best, *hindsight.regrets.values(), *(a.score for a in hindsight.players)
+        figures = (
+            *hindsight.best.values(),
+            *hindsight.regrets.values(),
+            *(a.score for a in hindsight.players),
+        )
         self.decimals = decimals_for(max(map(abs, figures)))
 
     def heading(self, title: str) -> None:

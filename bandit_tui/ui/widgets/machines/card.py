@@ -111,6 +111,8 @@ class Card:
         paid, lines = evidence.paid(self.arm), []
         if evidence.ages:
             lines.append(self._latest(width) if len(paid) else ("", BOLD))
+        elif evidence.forecast:
+            lines.append((_fitting(named("forecast", evidence.forecast[0][self.arm]), width), BOLD))
         elif not evidence.model.two_valued:
             lines.append((_fitting(named("mean", paid.mean()), width) if len(paid) else "", BOLD))
         return lines if truth is None else [*lines, self._truth(truth, width)]

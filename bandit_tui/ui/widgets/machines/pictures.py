@@ -1,5 +1,6 @@
 """An arm's evidence, drawn to fill a box. True values appear only if they are given."""
 
+import itertools
 import math
 
 import numpy as np
@@ -30,8 +31,12 @@ class Picture:
         self.now = min(evidence.t, evidence.model.steps)
         self.low, self.high = 0.0, 1.0
         if not evidence.model.two_valued:
+            ends = evidence.rewards
+            if evidence.forecast:
+                mean, sd = evidence.forecast
+                ends = np.append(mean - 2 * sd, mean + 2 * sd)
             shown = np.append(
-                evidence.rewards,
+                ends,
                 [] if truth is None else truth[: self.now][-(SPAN if evidence.ages else 1) :],
             )
             self.low, self.high = (shown.min(), shown.max()) if len(shown) else (0, 0)
@@ -89,24 +94,29 @@ class Picture:
             grid.write(grid.height - tokens + row, column * (1 + (across < width)), *token)
 
     def _rewards(self, grid: Grid, arm: int, truth: Array | None) -> None:
-        """A dot a reward, a line at their mean, and shade over its 95% interval."""
-        look, paid, width = self.look, self.evidence.paid(arm), grid.width
-        if len(paid):
-            margin = 2 * self.evidence.model.noise / math.sqrt(len(paid))
-            top, bottom = (int(self._depth(paid.mean() + m, grid)) for m in (margin, -margin))
-            shade = Style(bgcolor=look.tint(self.evidence.context, 0.14))
-            self._level(grid, paid.mean(), range(width), self.ink)
+        """A dot a reward, a line at their mean or at the forecast, and shade over its doubt."""
+        look, evidence, width = self.look, self.evidence, grid.width
+        paid, belief = evidence.paid(arm), None
+        if evidence.forecast:
+            belief = evidence.forecast[0][arm], evidence.forecast[1][arm]
+        elif len(paid):
+            belief = paid.mean(), evidence.model.noise / math.sqrt(len(paid))
+        if belief:
+            self._level(grid, belief[0], range(width), self.ink)
+        else:
+            grid.write((grid.height - 1) // 2, (width - 1) // 2, "?", look.ink("muted"))
+        if len(paid) and not evidence.forecast:
             counts = np.bincount(self._depth(paid, grid).astype(int))
             for row, dots in enumerate(np.ceil(counts * min(1, (width - 2) / counts.max()))):
                 grid.write(row, int(width - dots) // 2, "•" * int(dots), look.ink("text"))
-        else:
-            grid.write((grid.height - 1) // 2, (width - 1) // 2, "?", look.ink("muted"))
         if truth is not None:
             row = int(self._depth(truth[self.now - 1], grid))
-            grid.write(row, 0, "▶", look.ink("good"))
+            grid.write(row, 0, "▸", look.ink("good"))
             grid.write(row, width - 1, "◂", look.ink("good"))
-        for row in range(top, bottom + 1) if len(paid) else ():
-            for column in range(width):
+        if belief:
+            top, bottom = (int(self._depth(belief[0] + z * belief[1], grid)) for z in (2, -2))
+            shade = Style(bgcolor=look.tint(evidence.context, 0.14))
+            for row, column in itertools.product(range(top, bottom + 1), range(width)):
                 grid.shade(row, column, shade)
 
     def _over_time(self, grid: Grid, arm: int, truth: Array | None) -> None:
