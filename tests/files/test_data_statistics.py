@@ -13,7 +13,7 @@ from bandit_tui.charts.look import Look
 from bandit_tui.environments.catalog import build_environment, parse_environment
 from bandit_tui.environments.data.pooling import BetaBinomial, NormalMeans
 from bandit_tui.environments.data.trends import moving_columns
-from bandit_tui.play.machine import Machine
+from bandit_tui.play.machine import machine_for
 from bandit_tui.play.rules import Rules
 from bandit_tui.testbed.experiment import Experiment
 from tests.files.test_data_lines import FILES, specs_in
@@ -202,7 +202,7 @@ def test_independent_rows_raise_no_question(rows):
 def test_a_stored_game_meets_the_same_draw(columns, values):
     """If this changes, stored games on data need a migration."""
     spec = data(columns)
-    machine = Machine(Rules(Experiment(spec, ("random",), steps=3, seed=7)))
+    machine = machine_for(Rules(Experiment(spec, ("random",), steps=3, seed=7)))
     assert machine.values[0] == approx(values, rel=1e-5)
 
 
