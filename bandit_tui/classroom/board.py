@@ -16,7 +16,7 @@ from bandit_tui.files.tables import Record as Marks
 from bandit_tui.play.challenge import encode
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.judge import Judge
-from bandit_tui.play.machine import Machine, Record
+from bandit_tui.play.machine import Machine, Record, machine_for, stacked
 from bandit_tui.play.rules import Rules
 
 By: TypeAlias = Literal["score", "accuracy"]
@@ -153,7 +153,7 @@ class Board:
     def _set_up(self, rules: Rules) -> Standings:
         if (machine := self._standings.machine) and machine.rules.setup == rules.setup:
             return self._standings
-        machine = Machine(rules)
+        machine = machine_for(rules)
         records = Rivals(machine).records
         agents = dict(zip(records, _judged(list(records.values()), machine), strict=True))
         return Standings(machine, agents=agents)
@@ -214,10 +214,7 @@ def _most_played(games: dict[Claim, Game]) -> Rules | None:
 def _judged(records: Sequence[Record], machine: Machine) -> list[Player]:
     if not records:
         return []
-    arms = np.stack([record.arms for record in records], axis=1)
-    rewards = np.stack([record.rewards for record in records], axis=1)
-    contexts = np.broadcast_to(machine.contexts[:, None], arms.shape)
-    marks = Judge(machine.rules).mark(arms, rewards, contexts)
+    marks = Judge(machine.rules).mark(*stacked(records))
     scores, mistakes = np.array([record.rewards.sum() for record in records]), marks.costs.sum(0)
     figures = np.stack([scores, marks.accuracy, mistakes, scores - marks.perfect + mistakes], 1)
     return [Player(r.name, r, *row) for r, row in zip(records, figures.tolist(), strict=True)]

@@ -1,5 +1,6 @@
 """The machine that everybody in a game plays, and the record of one player's pulls."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -59,7 +60,7 @@ def stacked(records: Sequence[Record]) -> tuple[Arms, Array, Array]:
     return np.stack(arms, axis=-1), np.stack(rewards, axis=-1), np.stack(shown, axis=-1)
 
 
-class Machine:
+class Machine(ABC):
     """As the person meets it. Its tables have a row a step."""
 
     seen: list[Observation]
@@ -80,9 +81,9 @@ class Machine:
         self.task = replace(task, noises=self._dealt(task.noises))
         """As the players are told it, with the arms in their dealt order."""
 
+    @abstractmethod
     def pay(self, t: int, arm: int, earlier_pulls: int) -> float:
         """The reward of the person's pull. Asking again gives it again, at once."""
-        raise NotImplementedError
 
     def play(self, opponent: Spec[Agent]) -> Record:
         """An opponent's whole game. Nothing that anybody else does can change it."""
@@ -115,8 +116,8 @@ class Machine:
     def _dealt(self, per_arm: tuple[float, ...]) -> tuple[float, ...]:
         return per_arm and tuple(per_arm[arm] for arm in self.order)
 
-    def _game(self, opponent: Spec[Agent]) -> Record:
-        raise NotImplementedError
+    @abstractmethod
+    def _game(self, opponent: Spec[Agent]) -> Record: ...
 
     def _pulls(self, opponent: Spec[Agent], payer: Payer) -> tuple[Arms, Array]:
         arms, rewards = np.zeros(self.task.steps, np.intp), np.zeros(self.task.steps)

@@ -38,9 +38,7 @@ def reward_chart(standings: Standings) -> Chart:
 
 
 def regret_chart(standings: Standings) -> Chart:
-    machine = standings.machine
-    assert machine
-    chart = _chart(standings, "Total regret", lambda r: np.cumsum(machine.regrets(r.arms)))
+    chart = _chart(standings, "Total regret", lambda record: np.cumsum(record.regrets))
     return replace(chart, y=replace(chart.y, low=0))
 
 
