@@ -38,7 +38,9 @@ class Origin:
             return function(*arguments)
         except PluginError:
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
+            if not (isinstance(error, Exception | SystemExit) or Pulse.requests):
+                raise  # Outside a worker, this is the user's own Ctrl+C.
             raise PluginError(self._blame(error)) from error
 
     def broken(self, method: str, rule: str) -> PluginError:

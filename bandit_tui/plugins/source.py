@@ -28,16 +28,16 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> "Source":
         """Runs nothing."""
-        from modulefinder import ModuleFinder
+        from bandit_tui.plugins.finder import Finder
 
         path, text = path.absolute(), read_bytes(path, most_megabytes=1)
-        finder = ModuleFinder([str(path.parent)])
+        finder = Finder([str(path.parent)])
         try:
             finder.run_script(str(path))
-        except (SyntaxError, ValueError, RecursionError, OSError) as error:
+        except (SyntaxError, ValueError, RecursionError, MemoryError, OSError) as error:
             file = Path(getattr(error, "filename", None) or path).name
-            line = f", line {error.lineno}" if isinstance(error, SyntaxError) else ""
-            cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+            line = f", line {number}" if (number := getattr(error, "lineno", None)) else ""
+            cause = f"{type(error).__name__}: {getattr(error, 'msg', str(error) or 'too complex')}"
             raise PluginError(printable(f"{file}{line}: {cause}", 300)) from error
         beside = [
             (name, file, Path(file).read_bytes())
@@ -81,9 +81,13 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self._modules = {f"{package}.{name}": (path, text) for name, path, text in source.modules}
 
     def find_spec(self, fullname: str, path: Any, target: Any = None) -> Any:
-        if fullname != self._package and fullname not in self._modules:
+        if not self._has(fullname):
             return None
         return importlib.machinery.ModuleSpec(fullname, self, is_package=True)
+
+    def _has(self, name: str) -> bool:
+        """A module, or a folder that leads to one."""
+        return any(f"{module}.".startswith(f"{name}.") for module in self._modules)
 
     def exec_module(self, module: ModuleType) -> None:
         if module.__name__ in self._modules:
@@ -100,7 +104,7 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = f"{self._package}.{name.partition('.')[0]}"
-        if level or top not in self._modules:
+        if level or not self._has(top):
             return __import__(name, globals, locals, fromlist, level)
         module = __import__(f"{self._package}.{name}", globals, locals, fromlist)
         return module if fromlist else sys.modules[top]

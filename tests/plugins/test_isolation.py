@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from bandit_tui import InputError, compare
+from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed import executor, schedule
 from bandit_tui.workers import pool
 from bandit_tui.workers.worker import Worker
@@ -75,6 +76,31 @@ def test_a_folder_runs_no_script_that_is_not_a_plug_in():
     Path("clean_up.py").write_text("open('ran', 'w')\n")
     assert len(run("fine", plugins=["."], **SIZES)) == 1
     assert not Path("ran").exists()
+
+
+def test_relative_imports_and_folders_without_an_init_file():
+    Path("parts").mkdir()
+    for name in ("parts/a.py", "b.py", "c.py"):
+        Path(name).write_text("ONE = 1\n")
+    top = "from parts.a import ONE; from . import b; from .c import ONE as C"
+    file = write("fine", "return ONE + b.ONE + C - 3", top)
+    assert {path.name for path in catalog_with([Path(file)]).files} == {
+        file,
+        "a.py",
+        "b.py",
+        "c.py",
+    }
+    assert len(run("fine", plugins=[file], **SIZES)) == 1
+
+
+def test_any_exception_in_a_worker_names_its_line():
+    with pytest.raises(InputError, match=r"rude\.py, line 5: KeyboardInterrupt"):
+        run("rude", plugins=[write("rude", "raise KeyboardInterrupt")], **SIZES)
+
+
+def test_a_file_too_deep_to_parse_is_refused():
+    with pytest.raises(InputError, match=r"deep\.py: (Memory|Recursion)Error"):
+        run("ucb", plugins=[write("deep", top="-" * 100_000 + "1")])
 
 
 @pytest.fixture
