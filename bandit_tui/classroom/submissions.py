@@ -11,6 +11,7 @@ from bandit_tui.files.atomic import same_file
 from bandit_tui.plugins.source import Source
 from bandit_tui.text_files import read_bytes
 
+PACKED = (".zip", ".tar", ".tar.gz", ".tgz", ".7z", ".rar", ".ipynb", ".py.txt")
 MOST_FILES = 100
 """In one student's sub-folder."""
 
@@ -50,7 +51,11 @@ def find_submissions(folder: Path, teachers: Sequence[Path] = ()) -> list[Submis
         is_folder = os.path.isdir(path)  # noqa: PTH112 (Path's raises where it may not look)
         found = list(python_files(path)) if is_folder else [path][: _is_python(path.name)]
         own = [file for file in found if not any(same_file(file, other) for other in teachers)]
-        if own or (is_folder and not found and not (path / "pyvenv.cfg").exists()):
+        if (
+            own
+            or _is_packed(path, paths)
+            or (is_folder and not found and not (path / "pyvenv.cfg").exists())
+        ):
             held[path] = own
     if not any(held.values()):
         raise InputError(
@@ -64,7 +69,9 @@ def find_submissions(folder: Path, teachers: Sequence[Path] = ()) -> list[Submis
     submissions = []
     for path, files in held.items():
         name, fault = path.stem if files == [path] else path.name, ""
-        if len(files) > MOST_FILES:
+        if _is_packed(path, paths):
+            fault = "It is not a Python file. Unpack it, or save its code as one."
+        elif len(files) > MOST_FILES:
             files, fault = [], f"It has over {MOST_FILES} Python files. Keep the agent's own."
         elif not os.access(path, os.R_OK):
             files, fault = [], "It cannot be read. Check its permissions, or where it links to."
@@ -81,6 +88,13 @@ def _shown(name: str) -> bool:
 
 def _is_python(name: str) -> bool:
     return _shown(name) and name.lower().endswith(".py")
+
+
+def _is_packed(path: Path, beside: Sequence[Path]) -> bool:
+    """Whether it looks like an entry that nobody has unpacked, and so must not go unlisted."""
+    student = path.name.partition(".")[0]
+    unpacked = any(other.name in (student, f"{student}.py") for other in beside)
+    return path.name.lower().endswith(PACKED) and not unpacked
 
 
 def _source(file: Path) -> Source | None:

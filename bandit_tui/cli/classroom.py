@@ -2,6 +2,7 @@
 
 import math
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -134,6 +135,7 @@ def tournament(
     from bandit_tui.workers.pool import silence_workers
 
     silence_workers()
+    warnings.simplefilter("ignore", SyntaxWarning)  # It would print a line of a student's file.
     asked = overridden(find_experiment(experiment) if experiment else Experiment(), options)
     plan = Plan(replace(asked, agents=asked.agents or ("random",)), catalog_with(plugins))
     submissions = find_submissions(folder, plan.catalog.files)

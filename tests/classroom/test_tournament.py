@@ -157,9 +157,11 @@ def test_archives_and_virtual_environments_hold_no_entries():
     for file in "ann/a.py", "ann/venv/lib/b.py", "__MACOSX/ann/a.py", "ann/._a.py", ".git/c.py":
         write(f"in/{file}")
     Path("in/ann/venv/pyvenv.cfg").touch()
-    Path("in/notes.txt").touch()
+    for file in "notes.txt", "ann.zip", "bo.zip":
+        Path("in", file).touch()
     assert [(s.name, s.files) for s in find_submissions(Path("in"))] == [
-        ("ann", [Path("in/ann/a.py")])
+        ("ann", [Path("in/ann/a.py")]),
+        ("bo.zip", []),
     ]
 
 
