@@ -11,12 +11,12 @@ import numpy as np
 
 from bandit_tui.classroom.folder import Claim, Folder, Skipped, machine_of
 from bandit_tui.errors import InputError, printable
-from bandit_tui.files.games import find_result
 from bandit_tui.files.tables import Record as Marks
 from bandit_tui.play.challenge import encode
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.judge import Judge
 from bandit_tui.play.machine import Machine, Record, machine_for, stacked
+from bandit_tui.play.result_code import Coded, read_result_code
 from bandit_tui.play.rules import Rules
 
 By: TypeAlias = Literal["score", "accuracy"]
@@ -36,15 +36,11 @@ class Player:
     luck: float
     claim: Claim | None = None
     """None for an agent."""
-    game: Game | None = None
+    assisted: bool = False
     games: int = 1
     """Handed in. Only the first counts."""
     contested: bool = False
     """Another user has handed in under the same name."""
-
-    @property
-    def assisted(self) -> bool:
-        return bool(self.game and self.game.assisted)
 
     @property
     def label(self) -> str:
@@ -118,7 +114,7 @@ class Board:
             encode(rules)  # Nobody could hand in a game that has no code.
         self.folder, self._rules, self.by = Folder(folder), rules, by
         self._seen: object = None
-        self._games: dict[str, Game | str] = {}
+        self._games: dict[str, Coded | str] = {}
         """By code: the game, or why there is none."""
         self._players: dict[str, Player] = {}
         self._standings = Standings()
@@ -130,12 +126,12 @@ class Board:
             return self._standings
         skipped = [item for item in found if isinstance(item, Skipped)]
         claims = sorted((c for c in found if isinstance(c, Claim)), key=lambda claim: claim.time)
-        self._games = {c.code: self._games.get(c.code) or _replayed(c.code) for c in claims}
-        games = {c: game for c in claims if isinstance(game := self._games[c.code], Game)}
+        self._games = {c.code: self._games.get(c.code) or _read(c.code) for c in claims}
+        games = {c: game for c in claims if isinstance(game := self._games[c.code], Coded)}
         rules = self._rules or _most_played(games)
         for claim in claims:
             game = self._games[claim.code]
-            if isinstance(game, Game) and rules and machine_of(game.rules) != machine_of(rules):
+            if isinstance(game, Coded) and rules and machine_of(game.rules) != machine_of(rules):
                 games.pop(claim)
                 game = "It is a game of another challenge."
             if isinstance(game, str):
@@ -158,10 +154,10 @@ class Board:
         agents = dict(zip(records, _judged(list(records.values()), machine), strict=True))
         return Standings(machine, agents=agents)
 
-    def _people(self, games: dict[Claim, Game], machine: Machine) -> list[Player]:
+    def _people(self, games: dict[Claim, Coded], machine: Machine) -> list[Player]:
         """A name is a person within one account, so nobody's game can displace another user's."""
         tries: dict[tuple[str, str], list[Claim]] = {}
-        played = {c: (_folded(c.name), game.assisted, *game.arms) for c, game in games.items()}
+        played = {c: (_folded(c.name), game.assisted, game.pulls) for c, game in games.items()}
         handed_in = {game for claim, game in played.items() if not claim.line}
         once = {
             (c.user, game): c
@@ -171,7 +167,7 @@ class Board:
         for claim in sorted(once.values(), key=lambda c: (c.time, c.file, c.line)):
             tries.setdefault((claim.user, _folded(claim.name)), []).append(claim)
         new = {c[0].code: games[c[0]] for c in tries.values() if c[0].code not in self._players}
-        records = [game.record() for game in new.values()]
+        records = [_replayed(game, machine) for game in new.values()]
         self._players |= zip(new, _judged(records, machine), strict=True)
         users = Counter(name for _, name in tries)
         return [
@@ -179,7 +175,7 @@ class Board:
                 self._players[first.code],
                 name=first.name,
                 claim=first,
-                game=games[first],
+                assisted=games[first].assisted,
                 games=1 + len(later),
                 contested=users[name] > 1,
             )
@@ -191,14 +187,20 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _replayed(code: str) -> Game | str:
+def _replayed(game: Coded, machine: Machine) -> Record:
+    """With the board's own tables, so that memory does not grow by a machine for each person."""
+    record = Game(machine.rules, game.pulls).record()
+    return replace(record, shown=machine.shown, values=machine.values)
+
+
+def _read(code: str) -> Coded | str:
     try:
-        return find_result(code) or "That is not a result code."
+        return read_result_code(code)
     except InputError as error:
         return str(error)
 
 
-def _most_played(games: dict[Claim, Game]) -> Rules | None:
+def _most_played(games: dict[Claim, Coded]) -> Rules | None:
     """By users before names, so that one user cannot outvote a class. A tie goes to the first."""
     played: dict[object, list[Claim]] = {}
     for claim, game in games.items():

@@ -8,6 +8,7 @@ and a CRC-16 of all that came before.
 import binascii
 import re
 import textwrap
+from typing import NamedTuple
 
 from bandit_tui.errors import InputError
 from bandit_tui.play.challenge import CROCKFORD, LOOKALIKES, decode, encode
@@ -16,6 +17,12 @@ from bandit_tui.play.rules import Rules
 
 _RESULT = re.compile(f"R([0-9][{CROCKFORD}]+)U([{CROCKFORD}]+)")
 _TO_DIGITS = str.maketrans(CROCKFORD, "0123456789abcdefghijklmnopqrstuv")
+
+
+class Coded(NamedTuple):
+    rules: Rules
+    pulls: tuple[int, ...]
+    assisted: bool
 
 
 def looks_like_result(text: str) -> bool:
@@ -39,6 +46,14 @@ def result_if_any(game: Game) -> str | None:
 
 def decode_result(code: str) -> Game:
     """The finished game. Its rewards come from the machine: a code holds no score."""
+    rules, pulls, assisted = read_result_code(code)
+    game = Game(rules, pulls)
+    game.assisted = assisted
+    return game
+
+
+def read_result_code(code: str) -> Coded:
+    """Builds no machine, and so is quick."""
     mistyped = InputError("That result code is mistyped or incomplete. Check it letter by letter.")
     found = _RESULT.fullmatch(re.sub(r"\W", "", code.upper()).translate(LOOKALIKES))
     if not found:
@@ -53,9 +68,7 @@ def decode_result(code: str) -> Game:
     for _ in range(steps):
         number, arm = divmod(number, arms)
         pulls.append(arm)
-    game = Game(rules, reversed(pulls))
-    game.assisted = bool(assisted)
-    return game
+    return Coded(rules, tuple(reversed(pulls)), bool(assisted))
 
 
 def _spelt(challenge: str, rules: Rules, number: int) -> str:

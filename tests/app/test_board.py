@@ -82,7 +82,7 @@ async def test_play_hands_in_its_challenge_once_and_no_other_game():
         await driver.press(*"1" * 30)
         await driver.until("Accuracy")
     (person,) = Board(FOLDER).read().people
-    assert person.game.arms == [0] * 30 and len(list(FOLDER.iterdir())) == 1
+    assert person.record.arms.tolist() == [0] * 30 and len(list(FOLDER.iterdir())) == 1
 
 
 async def test_a_game_that_cannot_be_handed_in_leaves_its_code():

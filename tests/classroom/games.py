@@ -11,6 +11,8 @@ from bandit_tui.play.rules import Rules
 
 
 def rules(game="quick", seed=20):
+    if game == "linear":
+        return Rules(replace(find_game(), environment="linear(arms=3, features=2)", seed=seed))
     return Rules(replace(find_game(game), seed=seed))
 
 

@@ -34,7 +34,7 @@ def names(folder):
     return [person.label for person in Board(folder).read().people]
 
 
-@pytest.mark.parametrize("game", ["quick", "restless", "colours"])
+@pytest.mark.parametrize("game", ["quick", "restless", "colours", "linear"])
 def test_the_marks_are_those_of_each_review(folder, game):
     games = [played(number, game=game) for number in range(3)]
     for number, each in enumerate(games):
@@ -58,7 +58,7 @@ def test_review_hands_in_and_the_first_game_counts(folder):
     assert "Handed in" in done.stderr
     (person,) = Board(folder).read().people
     assert (person.name, person.games, person.assisted) == ("Zoë", 2, True)
-    assert person.game.arms == first.arms
+    assert person.record.arms.tolist() == first.arms
 
 
 def test_a_score_in_a_file_is_not_believed(folder):
