@@ -169,7 +169,7 @@ def _raced(mark: Mark, form: Exercise, catalog: Catalog, seed: int) -> Mark:
         return replace(mark, difference=f"In the race: {found.failures[0].error}")
     named = zip(found.results, ("yours", "built-in"), strict=True)
     results = [replace(r, identity=replace(r.identity, label=label)) for r, label in named]
-    return replace(mark, race=replace(found, results=results))
+    return replace(mark, race=Result(experiment, results, []))  # Its catalog cannot be sent.
 
 
 def _spec(name: str, settings: dict[str, float]) -> str:
