@@ -1,6 +1,7 @@
 """A chart on screen. Its curves are drawn off the UI thread, so that no key waits for them."""
 
 import asyncio
+import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -39,6 +40,7 @@ class ChartView(Canvas):
         self._status: Text | str = ""
         self._cursor: float | None = None
         self._asked_for: object = None
+        self._last: tuple[bytes, Plot | None] = b"", None
 
     def show(
         self,
@@ -80,14 +82,18 @@ class ChartView(Canvas):
         while self._stale and self._describe and self.size:
             self._stale = False
             drawn = await asyncio.to_thread(self._plot, self._describe, self.size, self.look)
-            self.plotted = drawn if self._describe is not None else None
-            self.redraw()
+            if drawn is not self.plotted and self._describe is not None:
+                self.plotted = drawn
+                self.redraw()
 
     def _plot(self, describe: Callable[[], Chart], size: Size, look: Look) -> Plot | None:
         chart = describe()
         if self._provisional and (last := self.plotted) and last.chart.title == chart.title:
             chart = replace(chart, y=_steadied(last.chart.y, chart.y))
-        return plot(chart, *size, look, self._band)
+        # Most keys leave a chart as it is, and plotting would take the GIL from their frame.
+        if (asked := pickle.dumps((chart, size, look, self._band))) != self._last[0]:
+            self._last = asked, plot(chart, *size, look, self._band)
+        return self._last[1]
 
     def on_mouse_down(self, event: events.MouseEvent) -> None:
         if self.plotted:
