@@ -8,7 +8,7 @@ from tests.app.driver import opened
 
 SCREENS = {
     "help": ["?"],
-    "palette": [":", *"the"],
+    "palette": [":", *"selected"],
     "add-agent": ["a"],
     "open": ["o"],
     "open-file": ["o", *"file", "enter"],
