@@ -77,17 +77,25 @@ class Beliefs:
         self._prior_variance = math.inf if model.spread is None else model.spread**2
         self._mean = np.full(shape, model.mean, float)
         self._variance = np.full(shape, self._prior_variance, float)
+        if model.spread is None:
+            self._pulls, self._averages = np.zeros((2, *shape))
+            self._scatter = np.zeros(players)
+            """The rewards' sum of squares about their own arms' averages."""
 
     def population(self) -> tuple[Array | float, Array | float]:
         """The mean and variance of an untried arm. Under a flat prior, the tried arms tell."""
         if self.model.spread is not None:
             return self.model.mean, self._prior_variance
-        tried = np.isfinite(self._variance)
+        tried, noise = self._pulls > 0, self.model.noise**2
         count = np.maximum(tried.sum((0, 1)), 1)
-        mean = (self._mean * tried).sum((0, 1)) / count
+        mean = self._averages.sum((0, 1)) / count
         # One imagined arm far from the rest keeps a player who has tried few of them in doubt.
-        imagined = (2 * self.model.noise) ** 2 or np.where(mean == 0, 1, mean**2)
-        return mean, (((self._mean - mean) ** 2 * tried).sum((0, 1)) + imagined) / count
+        imagined = 4 * noise or np.where(mean == 0, 1, mean**2)
+        variance = (((self._averages - mean) ** 2 * tried).sum((0, 1)) + imagined) / count
+        if self.model.hazard:  # What noise cannot explain within an arm is its jumping about.
+            repeats = np.maximum(self._pulls.sum((0, 1)) - count, 1)
+            variance += np.maximum(self._scatter / repeats - noise, 0)
+        return mean, variance
 
     def about(self, context: Array) -> tuple[Array, Array]:
         """Mean and variance in each player's context, shaped (arms, players)."""
@@ -112,6 +120,11 @@ class Beliefs:
             mean += gain * (reward - mean)
             variance = gain * noise
         self._mean[pulled], self._variance[pulled] = mean, variance
+        if self.model.spread is None:
+            self._pulls[pulled] += 1
+            surprise = reward - self._averages[pulled]
+            self._averages[pulled] += surprise / self._pulls[pulled]
+            self._scatter += surprise * (reward - self._averages[pulled])
         if self.model.redraws_after(t) and t < self.model.steps:
             self._mean[:], self._variance[:] = self.model.mean, self._prior_variance
         elif self.model.moves:
