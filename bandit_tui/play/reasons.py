@@ -62,7 +62,7 @@ class Reasons:
         if _above(doubt[best], doubt[arm]) and (stuck or not proven):
             return (
                 TOO_LITTLE,
-                f"{_capital(better)} was a better bet than {yours}, with more to teach.",
+                f"{_capital(better)} was a better bet than {yours}, and less explored.",
             )
         if self._was_worth_trying(arm, best):
             return TOO_LATE, (

@@ -89,10 +89,10 @@ def equation(review: Review, look: Look) -> Text:
 
 def strip_cells(steps: int, width: int) -> list[range]:
     """The pulls, from 0, that each cell of a strip at most this wide stands for."""
-    if steps <= width:
+    if 2 * steps <= width:
         return [range(at, at + 1) for at in range(steps) for _ in range(min(width // steps, 4))]
-    edges = [-(-cell * steps // width) for cell in range(width + 1)]
-    return list(itertools.starmap(range, itertools.pairwise(edges)))
+    edges = [cell * steps // width for cell in range(width + 1)]
+    return [range(start, max(stop, start + 1)) for start, stop in itertools.pairwise(edges)]
 
 
 def strip(review: Review, width: int, rows: int, look: Look) -> list[Text]:
@@ -100,7 +100,7 @@ def strip(review: Review, width: int, rows: int, look: Look) -> list[Text]:
     bars, lines = ASCII_BARS if look.glyphs == "ascii" else BARS, [Text() for _ in range(rows)]
     top = max(TALLEST_BAR * review.par, review.costs.max())
     cells = strip_cells(len(review.costs), width)
-    spaced = len(cells) > len(review.costs)
+    spaced = len(cells) >= 2 * len(review.costs)
     for cell, following in zip(cells, [*cells[1:], None], strict=True):
         at = cell.start + int(review.costs[cell.start : cell.stop].argmax())
         cost, ink = review.costs[at], look.ink(grade_ink(review.grades[at]))
@@ -118,6 +118,8 @@ def verdict(review: Review, t: int, look: Look) -> tuple[Text, str]:
     """What pull `t` was, and why."""
     arm, cost, reasons = review.game.arms[t - 1], review.costs[t - 1], review.reasons(t)
     pull = f"Pull {t:,} of {len(review.costs):,}: arm {arm + 1}"
+    if review.game.rules.task.contexts > 1:
+        pull += f" on {look.colour_name(reasons.evidence.context).lower()}"
     ink = look.ink(grade_ink(review.grades[t - 1])) + BOLD
     if not cost:
         return Text.assemble(pull, ". ", ("Best move.", ink)), reasons.for_the_best(arm)

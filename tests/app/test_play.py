@@ -202,6 +202,19 @@ async def test_leaving_a_game_for_another_gives_it_up():
         await driver.until("Pull 1 of 30")
 
 
+async def test_looking_at_an_old_review_gives_up_nothing():
+    old = find_result(RESULT)
+    Store().save(old, 30, Rivals(old.machine))
+    async with playing() as driver:
+        await driver.press("1", "h")
+        await driver.until("67%")
+        await driver.press("down", "enter")
+        await driver.until("Accuracy 67%")
+        await driver.press("escape")
+        await driver.until("Pull 2 of 30")
+    assert not any(game.given_up for game in Store().games())
+
+
 @pytest.mark.parametrize("arms", ["[7]", "5"])
 async def test_a_stored_game_with_impossible_pulls_never_stops_play(arms):
     Store().save(Game(preset("quick"), [0]), 1)

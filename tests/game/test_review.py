@@ -135,6 +135,16 @@ def test_a_pull_costs_the_same_whatever_comes_after_it(environment):
     assert one.costs[:10].any() and one.costs[:10].tolist() == other.costs[:10].tolist()
 
 
+def test_arms_that_jump_do_not_shrink_what_perfect_play_is_taken_to_earn():
+    made = rules(
+        "gaussian(means=[0, 20, 35], changes={15: [40, 0, 0]})",
+        ("discounted_thompson(discount=0.7)",),
+    )
+    review = reviewed(made, [0, 1, 2] * 10)
+    assert review.you.perfect == approx(review.you.record.values.max(1).sum(), rel=0.35)
+    assert review.you.accuracy < 0.2 < review.others[0].accuracy
+
+
 def test_beliefs_are_the_textbook_posteriors():
     zero = np.zeros(1, int)
     for model, expected in [
@@ -218,7 +228,7 @@ def test_exact_costs_are_in_the_game_s_own_rewards():
     assert paid.you.accuracy == approx(plain.you.accuracy)
 
 
-@pytest.mark.parametrize(("steps", "width"), [(30, 74), (100, 74), (1, 9), (1000, 33)])
+@pytest.mark.parametrize(("steps", "width"), [(30, 74), (50, 74), (100, 74), (1, 9), (1000, 33)])
 def test_the_strip_has_every_pull_and_its_tallest_bar_is_the_worst(steps, width):
     cells = strip_cells(steps, width)
     assert len(cells) <= width and {at for cell in cells for at in cell} == set(range(steps))

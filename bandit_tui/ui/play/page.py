@@ -29,7 +29,7 @@ from bandit_tui.ui.messages import Go, PlayNamed, PlaySetup
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.play.choosing import games_picker, setup_dialog
 from bandit_tui.ui.play.history import HistoryDialog
-from bandit_tui.ui.play.review import ReviewView
+from bandit_tui.ui.play.review import ReviewDialog, ReviewView
 from bandit_tui.ui.play.standings import opponent_colours
 from bandit_tui.ui.play.table import Table
 from bandit_tui.ui.terminal.typeahead import STEERING
@@ -104,6 +104,9 @@ class PlayPage(Page):
             return
         game = game if game.arms else await self._carried_on(game)
         if self.game.arms and not self.game.over and game.key != self.game.key:
+            if game.over:  # Looking at an old review is not giving up.
+                self.app.push_screen(ReviewDialog(game))
+                return
             self._keep(given_up=True)
             self.app.tell("That game counts as given up, unless you finish it from your history.")
         self._begin(game, colours)
@@ -241,7 +244,7 @@ class PlayPage(Page):
             streak = f"Your streak is {counted(self._streak, 'day')}. " * bool(self._streak)
             self.note.say(f"{streak}y copies a result that spoils nothing.", "text")
         else:
-            self.note.say("n plays again, y dares a friend, t is today's machine, z has puzzles.")
+            self.note.say("n again · y dare a friend · t today's machine · z puzzles")
 
     # Keys and requests.
 

@@ -99,11 +99,8 @@ class ReviewView(InApp, Vertical, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if self.review and event.widget is self._strip:
             cells = self._cells(self.review, self._strip.size.width)
-            if (
-                0
-                <= (cell := event.screen_x - self._strip.content_region.x - len(STRIP_LABEL))
-                < len(cells)
-            ):
+            cell = event.screen_x - self._strip.content_region.x - len(STRIP_LABEL)
+            if 0 <= cell < len(cells):
                 self.t = 1 + max(cells[cell], key=self.review.costs.item)
                 self._show()
 
@@ -119,7 +116,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
         if self.review and self.t == t:
             role, better = "good", self.review.reasons(t).best_arms
             if self.review.costs[t - 1]:
-                role, signs[better[0]] = "bad", Sign(["better move", "better"], "good")
+                role, signs = "bad", dict.fromkeys(better, Sign(["better move", "better"], "good"))
             signs[arm] = Sign([f"your pull: {paid.forms[0]}", "your pull", "yours"], role)
         self.machines.show(Scene(evidence, signs, truth if self._revealed else None), arm, motion)
         for lines in self.query(Lines):

@@ -10,7 +10,6 @@ from bandit_tui.charts.violins import reward_axis, violin_rows, violins
 from bandit_tui.core.arrays import Array, best_and_favourites
 from bandit_tui.core.wording import decimals_apart, format_number
 from bandit_tui.ui.play.hindsight.writer import Writer
-from bandit_tui.ui.play.standings import YOUR_COLOUR
 
 MOST_LISTED, MOST_CHARTED, MOST_CONTEXTS = 12, 6, 8
 CHART_HEIGHT = 14
@@ -20,8 +19,6 @@ SHORTEST_PICTURE, LONGEST_PICTURE, GAP = 20, 60, 3
 def true_values(out: Writer) -> None:
     rules = out.game.rules
     out.heading("What the arms were really worth")
-    if rules.changing:
-        out.say("Lines are the true values. Grey dots follow the arm that you were pulling.")
     show = _over_time if rules.changing else _listed
     for context in np.unique(out.game.machine.contexts)[:MOST_CONTEXTS].tolist():
         colour = f"{out.look.colour_name(context)} machine"
@@ -63,14 +60,10 @@ def _picture(out: Writer, values: Array, arms: list[int], means: Array, length: 
 
 
 def _over_time(out: Writer, context: int, title: str) -> None:
-    values, record = out.game.machine.all_values[:, context], out.review.you.record
+    values = out.game.machine.all_values[:, context]
     steps = np.arange(1, len(values) + 1)
     arms = sorted(np.argsort(-values.max(0))[:MOST_CHARTED].tolist())
-    here = out.game.machine.contexts == context
-    yours = Series(
-        "", steps[here], values[steps - 1, record.arms][here], YOUR_COLOUR, stroke="dashed"
-    )
-    series = [*(Series("", steps, values[:, arm], arm) for arm in arms), yours]
+    series = [Series("", steps, values[:, arm], arm) for arm in arms]
     x, y = Axis("pull", 1, len(steps), whole=True), covering("value", [s.y for s in series])
     key = Text(" ").join(out.look.legend(arm, str(arm + 1)) for arm in arms)
     chart = Chart(title or "Arms", x, y, tuple(series))

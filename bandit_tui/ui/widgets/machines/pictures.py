@@ -86,7 +86,8 @@ class Picture:
         if truth is not None:
             column = min(int(truth[self.now - 1] * width), width - 1)
             for row in range(rows):
-                grid.write(row, column, grid.chars[row][column].strip() or "┊", look.ink("good"))
+                bar = grid.chars[row][column].strip() * (look.palette != "none")
+                grid.write(row, column, bar or "┊", look.ink("good"))
         across = (width + 1) // 2 if len(won) <= tokens * ((width + 1) // 2) else width
         for place, result in enumerate(won[len(won) - min(len(won), across * tokens) :]):
             row, column = divmod(place, across)
