@@ -12,7 +12,7 @@ from bandit_tui.core.batch import Batch
 from bandit_tui.core.draws import Draws, Stream
 from bandit_tui.core.memory import places
 from bandit_tui.errors import PluginError, printable
-from bandit_tui.plugins.hidden import Layout, spoken
+from bandit_tui.plugins.hidden import Inventory, spoken
 from bandit_tui.plugins.origin import Origin, seed_generators, seed_globals
 from bandit_tui.plugins.plain import ManyAgents
 
@@ -24,7 +24,7 @@ class AgentReferee(Agent):
     origin: ClassVar[Origin]
     plain: ClassVar[bool]
     exercise: ClassVar[str]
-    _given = (*Agent._given, "_values", "_seed", "_swapped", "layout")
+    _given = (*Agent._given, "_values", "_seed", "_swapped", "inventory")
 
     def __init__(self, values: Mapping[str, Any], batch: Batch) -> None:
         self._values, self._batch, self.task = values, batch, batch.task
@@ -39,9 +39,9 @@ class AgentReferee(Agent):
         self.inner = self._started(self._batch)
         if not self.plain:
             seed_generators(vars(self.inner).values(), bits)
-        self.layout = Layout(None if self.plain else self.inner)
+        self.inventory = Inventory(None if self.plain else self.inner)
         if self._swapped:
-            self._refuse("start", self.layout.unswappable(Layout(twin), self.runs))
+            self._refuse("start", self.inventory.unswappable(Inventory(twin), self.runs))
         self._check_memory("start")
 
     def choose(self, t: int) -> Arms:
@@ -71,7 +71,7 @@ class AgentReferee(Agent):
         self.origin.call(self.inner.learn, t, arm.astype(np.intp), reward.astype(float))
         self._check_memory("learn")
         if self._swapped:
-            self._refuse("learn", self.layout.moved(self.inner, self.runs))
+            self._refuse("learn", self.inventory.moved(self.inner, self.runs))
 
     def estimates(self) -> Array | None:
         estimates = self.origin.call(self.inner.estimates)
@@ -111,7 +111,9 @@ class AgentReferee(Agent):
         return agent
 
     def _check_memory(self, method: str) -> None:
-        watched = places(self.inner) if method == "start" and not self.plain else self.layout.arrays
+        watched = (
+            places(self.inner) if method == "start" and not self.plain else self.inventory.arrays
+        )
         for place in watched:
             value = place.holder.get(place.key) if isinstance(place.holder, dict) else None
             if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isnan(value).any():

@@ -19,7 +19,7 @@ from bandit_tui.environments.base import (
 )
 from bandit_tui.errors import PluginError, printable
 from bandit_tui.plugins.apart import apart, owner_of
-from bandit_tui.plugins.hidden import Layout
+from bandit_tui.plugins.hidden import Inventory
 from bandit_tui.plugins.origin import Origin, globals_restored, seed_globals
 from bandit_tui.plugins.plain import ManyEnvironments
 
@@ -61,7 +61,7 @@ class EnvironmentReferee(Environment):
         return Task(facts.arms, steps, *known, features=facts.features)
 
     def start(self) -> None:
-        self._given += ("_seed", "layout")
+        self._given += ("_seed", "inventory")
         self._seed = int(self.draws.bits((Stream.OWN, 1), 0).random_raw())
         seed_globals(self._seed)
         if self.plain:
@@ -71,7 +71,7 @@ class EnvironmentReferee(Environment):
         self.inner.join(np.float64, self.draws, self.runs)
         self.inner._given = ("_given", "dtype", "draws", "runs", "run", "rng", "pulled_value")
         self.origin.call(self.inner.start)
-        self.layout = Layout(None if self.plain else self.inner)
+        self.inventory = Inventory(None if self.plain else self.inner)
 
     def features(self, t: int) -> Array | None:
         # Each step's draws begin afresh, so every agent meets the same ones whatever it pulled.

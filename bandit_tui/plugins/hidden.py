@@ -17,7 +17,7 @@ def spoken(name: str) -> str:
     return f"self{name}"
 
 
-class Layout:
+class Inventory:
     """What an array agent or environment keeps on `self` just after `start`."""
 
     def __init__(self, owner: object | None) -> None:
@@ -38,7 +38,7 @@ class Layout:
         now = {place.name: place.value for place in places(self._owner)}
         return list(now) == list(self.values) and not self._hidden(now)
 
-    def unswappable(self, twin: "Layout", runs: int) -> str:
+    def unswappable(self, twin: "Inventory", runs: int) -> str:
         """Why its memory cannot be swapped run by run, given a twin with one run more."""
         if self._views:
             return f"must not make {self._views} views of one array, {FOR_CONTEXTS}"

@@ -47,9 +47,11 @@ class Watch:
 
     def can_copy(self, *parts: object) -> bool:
         """Whether these agents and environments could carry on from a copy of their arrays."""
-        layouts = [layout for part in parts if (layout := getattr(part, "layout", None))]
+        inventories = [
+            inventory for part in parts if (inventory := getattr(part, "inventory", None))
+        ]
         unchanged = not self._has_generators and not self._suspects()
-        return unchanged and all(layout.copyable() for layout in layouts)
+        return unchanged and all(inventory.copyable() for inventory in inventories)
 
     def check(self) -> None:
         """Refuses memory that one run passes to another. It disturbs any that is still in play."""
