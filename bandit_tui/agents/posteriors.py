@@ -12,12 +12,14 @@ import numpy as np
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.beta_quantiles import beta_quantile, exact_beta_quantile
 from bandit_tui.core.arrays import ONE, Arms, Array
+from bandit_tui.core.beta_sampler import sample_beta
 from bandit_tui.core.wording import format_number, term
 
 
 def _at(parameter: Any, A: Arms, shape: tuple[int, ...]) -> Any:
     """A prior's parameter for the arms that A indexes."""
-    return np.broadcast_to(parameter, shape).flat[A] if np.shape(parameter)[1:] else parameter
+    per_arm = getattr(parameter, "ndim", 0) > 1
+    return np.broadcast_to(parameter, shape).flat[A] if per_arm else parameter
 
 
 class BetaPosterior:
@@ -26,16 +28,24 @@ class BetaPosterior:
     def __init__(self, agent: Agent, prior_wins: Any, prior_losses: Any) -> None:
         self.prior_wins, self.prior_losses = prior_wins, prior_losses
         self.loss, self.win = agent.task.payouts
-        self.wins, self.losses = agent.per_arm(), agent.per_arm()
+        self.record = np.array([agent.per_arm(), agent.per_arm()])
+        """Wins and losses."""
+        self.prior = np.array(
+            np.broadcast_arrays(prior_wins, prior_losses, [[0]])[:2], self.record.dtype
+        )
+        self.smallest = float(self.prior.min())
+
+    wins = property(lambda self: self.record[0])
+    losses = property(lambda self: self.record[1])
 
     @property
     def a(self) -> Array:
-        a: Array = self.wins + self.prior_wins
+        a: Array = self.record[0] + self.prior[0]
         return a
 
     @property
     def b(self) -> Array:
-        b: Array = self.losses + self.prior_losses
+        b: Array = self.record[1] + self.prior[1]
         return b
 
     @property
@@ -43,20 +53,17 @@ class BetaPosterior:
         return self.in_rewards(self.a / (self.a + self.b))
 
     def learn(self, A: Arms, R: Array) -> None:
-        won = self.loss < R
-        self.wins.ravel()[A] += won
-        self.losses.ravel()[A] += ~won
+        lost = self.loss >= R
+        self.record.ravel()[A + lost * (self.record.size // 2)] += ONE
 
     def forget(self, discount: float) -> None:
-        self.wins *= discount
-        self.losses *= discount
+        self.record *= discount
 
     def sample(self, agent: Agent) -> Array:
-        return self.in_rewards(agent.beta(self.a, self.b))
+        return self.in_rewards(sample_beta(agent.bits(), self.record + self.prior, self.smallest))
 
     def quantile(self, order: float) -> Array:
-        smallest = min(np.min(self.prior_wins), np.min(self.prior_losses))
-        return self.in_rewards(beta_quantile(self.a, self.b, order, smallest))
+        return self.in_rewards(beta_quantile(self.a, self.b, order, self.smallest))
 
     def prior_at(self, A: Arms) -> list[Any]:
         return [_at(prior, A, self.wins.shape) for prior in (self.prior_wins, self.prior_losses)]
@@ -106,9 +113,9 @@ class NormalPosterior:
     def learn(self, A: Arms, R: Array) -> None:
         N, means, sd = self.N.ravel(), self.mean.ravel(), self.sd.ravel()
         N[A] = n = N[A] + ONE
-        n, mean = n + self.at(self.prior_pulls, A), means[A]
+        n, mean = n + _at(self.prior_pulls, A, self.N.shape), means[A]
         means[A] = mean + (R - mean) / n
-        sd[A] = self.at(self.noise, A) / np.sqrt(n)
+        sd[A] = _at(self.noise, A, self.N.shape) / np.sqrt(n)
 
     def forget(self, discount: float) -> None:
         kept = discount * (self.N + self.prior_pulls)
@@ -130,7 +137,7 @@ class NormalPosterior:
         """So many standard deviations from the mean. Under a flat prior, untried arms go first."""
         values: Array = self.sd * z
         values += self.mean
-        if self.flat:
+        if self.flat and self.sd.ravel()[self.sd.argmax()] == math.inf:
             values[self.sd == math.inf] = math.inf
         return values
 

@@ -10,7 +10,7 @@ from bandit_tui.notation.parameters import Number
 
 def upper_bound(Q: Array, N: Array, t: float | Array, c: float) -> Array:
     """Equation 2.10."""
-    bound: Array = Q + c * np.sqrt(np.log(t, dtype=Q.dtype) / N)
+    bound: Array = Q + c * np.log(t, dtype=Q.dtype) ** 0.5 / np.sqrt(N)
     return bound
 
 

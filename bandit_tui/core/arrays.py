@@ -30,6 +30,8 @@ def stepping() -> Iterator[None]:
 
 def either(condition: Array, where_true: Arms, where_false: Arms) -> Arms:
     """`np.where` without its branch, which a random condition makes the processor mispredict."""
+    if len(condition) < 1000:
+        return np.where(condition, where_true, where_false)
     arms: Arms = where_false + condition.view(np.uint8) * (where_true - where_false)
     return arms
 
@@ -37,12 +39,12 @@ def either(condition: Array, where_true: Arms, where_false: Arms) -> Arms:
 def running_sum(rows: Array, out: Array | None = None) -> Array:
     """`cumsum` down the rows. NumPy's walks column by column, which is slow on wide arrays."""
     count = len(rows)
-    if rows.size < 128 * count:
+    if rows.size < 80 * count:
         return np.add.accumulate(rows, out=out)
     sums = np.empty_like(rows) if out is None else out
     sums[0] = above = rows[0]
-    for row in range(1, count):
-        above = np.add(above, rows[row], sums[row])
+    for row, into in zip(rows[1:], sums[1:], strict=True):
+        above = np.add(above, row, into)
     return sums
 
 
@@ -54,8 +56,8 @@ def total(rows: Array) -> Array:
 
 def exp_in_range(exponents: Array) -> Array:
     """e to these powers, with each run's scaled alike wherever they would overflow or vanish."""
-    flat = exponents.ravel()
-    if not -SAFE_EXPONENT < flat[flat.argmin()] <= flat[flat.argmax()] < SAFE_EXPONENT:
+    flat, first = exponents.ravel(), exponents[0]
+    if not -SAFE_EXPONENT < first[first.argmin()] <= flat[flat.argmax()] < SAFE_EXPONENT:
         highest = np.maximum.reduce(exponents)
         exponents = exponents - highest * (abs(highest) >= SAFE_EXPONENT)
     powers: Array = np.exp(exponents)

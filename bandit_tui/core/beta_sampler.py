@@ -3,19 +3,24 @@
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Array
+from bandit_tui.core.arrays import ONE, Array
 
-WORTH_VECTORISING = 800
+WORTH_VECTORISING = 400
 
 
-def sample_beta(bits: np.random.SFC64, a: Array, b: Array) -> Array:
-    """RandomState's algorithms are frozen, so a game's opponents play alike on every NumPy."""
-    if a.size < WORTH_VECTORISING or min(a.min(), b.min()) < 1:
-        return np.random.RandomState(bits).beta(a, b)
-    for_a, for_b = _gamma(bits, a), _gamma(bits, b)
+def sample_beta(bits: np.random.SFC64, shapes: Array, smallest: float) -> Array:
+    """`shapes` is a and b, stacked; none is below `smallest`.
+
+    RandomState's algorithms are frozen, so a game's opponents play alike on every NumPy.
+    """
+    a, b = shapes
+    if a.size < WORTH_VECTORISING or a.shape[-1] == 1 or smallest < 1:
+        return np.asarray(np.random.RandomState(bits).beta(a, b))
+    for_a, for_b = _gamma(bits, shapes)
     for_b += for_a
     for_a /= for_b
-    return for_a
+    drawn: Array = for_a
+    return drawn
 
 
 def _gamma(bits: np.random.SFC64, shape: Array) -> Array:
@@ -23,15 +28,22 @@ def _gamma(bits: np.random.SFC64, shape: Array) -> Array:
     dtype = np.float32 if shape.dtype == np.float32 else np.float64
     x = draws.normal(bits, shape.shape, dtype)
     d = shape - dtype(1 / 3)
-    v = x / np.sqrt(9 * d)
-    v += 1
+    v = x / np.sqrt(dtype(9) * d)
+    v += ONE
     v *= v * v
     bound = np.log(v)
-    bound += 1 - v
+    bound -= v - ONE
     bound *= d
-    bound += 0.5 * x * x
-    accepted = np.log(draws.uniform(bits, shape.shape, dtype)) < bound
-    values: Array = d * v
-    rejected = (~accepted).ravel().nonzero()[0]
-    values.ravel()[rejected] = np.random.RandomState(bits).standard_gamma(shape.take(rejected))
+    x *= x
+    x *= dtype(0.5)
+    bound += x
+    # The chance of a rejection, 1 − e^bound, is small: 8 random bits rule out most of them.
+    coarse = bits.random_raw(-(-v.size // 8)).view(np.uint8)[: v.size]
+    doubtful = (~(coarse >= bound.ravel() * dtype(-256))).nonzero()[0]
+    legacy = np.random.RandomState(bits)
+    uniform = (coarse[doubtful] + legacy.random_sample(len(doubtful))) / 256
+    rejected = doubtful[~(np.log1p(-uniform) < bound.ravel()[doubtful])]
+    v *= d
+    v.ravel()[rejected] = legacy.standard_gamma(shape.ravel()[rejected])
+    values: Array = v
     return values

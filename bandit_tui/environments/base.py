@@ -114,10 +114,14 @@ class Passive(Environment):
 
     reacts = False
     luck: Distribution = staticmethod(draws.uniform)
+    _lucks = 0, np.zeros(0)
 
     def pay(self, t: int, arm: Arms) -> Array:
-        luck = self.draws.row((Stream.LUCK,), t, self.luck, (self.runs,), self.dtype)
-        return self.payout(self.pulled_value, arm, luck)
+        first, lucks = self._lucks
+        if not 0 <= t - first < len(lucks):
+            chunk = self.draws.chunk((Stream.LUCK,), t, self.luck, (self.runs,), self.dtype)
+            first, lucks = self._lucks = chunk
+        return self.payout(self.pulled_value, arm, lucks[t - first])
 
     def payout(self, value: Array, arm: Arms, luck: Array) -> Array:
         """Entry by entry. The run is the last axis, and there may be one before it."""

@@ -58,9 +58,9 @@ class Synthetic(Passive):
         self.q = self._renewed(1)
 
     def values(self, t: int) -> Array:
-        if t > 1 and self._renews(t):
+        if (self.changes or self.redraw_every) and t > 1 and self._renews(t):
             self.q = self._renewed(t)
-        elif t > 1 and self.moves:
+        elif self.moves and t > 1:
             self.q = self.moved(t)
         return self.q
 

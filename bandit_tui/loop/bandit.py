@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.batch import Batch
 from bandit_tui.core.draws import Draws
-from bandit_tui.core.task import Observation, Task
+from bandit_tui.core.task import NOTHING, Observation, Task
 from bandit_tui.environments.base import Environment
 
 BEST, CHANCE_REGRET, CEILING = range(3)
@@ -26,15 +26,18 @@ class Bandit:
     ) -> None:
         self.environment = environment.started(task, draws, runs)
         self._part = part
+        self._bare = environment.built_in and task.contexts == 1 and not task.features
         self._shown: Array | None = None
         self._order: Arms | None = None
 
     def observe(self, t: int) -> Observation:
         environment = self.environment
-        seen = Observation(environment.context(t), environment.features(t))
+        seen = (
+            NOTHING if self._bare else Observation(environment.context(t), environment.features(t))
+        )
         if (values := environment.values(t)) is not self._shown:
             self._take_in(values)
-        if self._part:
+        if self._part and not self._bare:
             seen = Observation(*(x if x is None else x[..., self._part] for x in seen))
         self.seen = seen
         return seen
@@ -43,7 +46,7 @@ class Bandit:
         environment, settings = self.environment, batch.settings
         if (values := self._widened.get(settings)) is None:
             values = self._widened[settings] = batch.widened(self.values).ravel()
-        self.pulled_value = environment.pulled_value = values[batch.pull(arm)]
+        self.pulled_value = environment.pulled_value = values[batch.cells(arm)]
         if self._part:
             return self._pay_part(t, arm)
         if settings == 1:

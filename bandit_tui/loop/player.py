@@ -101,7 +101,10 @@ class Player:
         self._turn(t, self._seen)
 
     def choose(self, t: int, seen: Observation = NOTHING) -> Arms:
-        self.face(t, seen)
+        if self.feedback or self._cued:
+            self.face(t, seen)
+        else:
+            self.batch.begin(t, NOTHING)
         return self.agent.choose(t)
 
     def learn(self, t: int, arm: Arms, reward: Array) -> None:

@@ -14,8 +14,8 @@ from bandit_tui.plugins.origin import origins
 from bandit_tui.testbed.job import Job
 from bandit_tui.testbed.plan import Entry, Problem, evenly
 
-WIDEST_BATCH = 8192
-MOST_BATCH_BYTES, MOST_JOB_BYTES = 6e6, 64e6
+WIDEST_BATCH = 16_384
+MOST_BATCH_BYTES, MOST_JOB_BYTES = 10e6, 64e6
 WORTH_A_WORKER_SECONDS = 0.2
 """Twice what one takes to start."""
 TIMED_STEPS = 4

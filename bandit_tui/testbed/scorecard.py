@@ -134,7 +134,7 @@ class Scorecard:
         settings, runs = self._shape
         count = np.add.reduce(optimal, axis=-1, dtype=np.uint16).astype(float)
         self._add("optimal_action", np.array([count / runs, count * (1 - count / runs)]))
-        self._add("best_reward", np.broadcast_to(moments(ceiling), (2, len(steps), settings)))
+        self._add("best_reward", moments(ceiling) + np.zeros((len(steps), settings)))
         first_run = pulls[..., :1].copy()
         pulls -= first_run
         self._add("reward", _from_offsets(pulls[REWARD], first_run[REWARD, ..., 0]))

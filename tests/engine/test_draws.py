@@ -59,7 +59,6 @@ def test_a_step_has_the_same_draws_however_it_is_reached():
 @pytest.mark.parametrize(("a", "b"), [(1, 1), (1, 30), (2.5, 1.01), (400, 9000), (0.5, 0.5)])
 def test_beta_draws_follow_their_law(a, b, dtype):
     with stepping():
-        values = sample_beta(
-            bits(), np.full((10, 20_000), a, dtype), np.full((10, 20_000), b, dtype)
-        )
+        shapes = np.array([a, b], dtype)[:, None, None] + np.zeros((10, 20_000), dtype)
+        values = sample_beta(bits(), shapes, min(a, b))
     assert stats.kstest(values.ravel(), "beta", (a, b)).pvalue > 0.001

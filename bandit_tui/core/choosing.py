@@ -1,0 +1,128 @@
+"""Picks each run's arm from (arms, runs) arrays, in whichever way is fastest for their shape."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from bandit_tui.core.arrays import Arms, Array, running_sum
+
+NARROW = 200
+"""Up to this many runs, what counts is the number of NumPy calls, and not the bytes."""
+MANY_ARMS = 64
+
+
+class Chooser:
+    """`draw` gives a uniform number a run. It is only called if it is needed."""
+
+    def __init__(self, arms: int, width: int, compact: bool) -> None:
+        """`compact` allows arms to be numbered in a byte or two."""
+        self._arms, self._width, self._count_type = arms, width, np.min_scalar_type(arms)
+        self._narrow = width <= NARROW
+        self.arm_type = self._count_type if compact and not self._narrow else np.dtype(np.intp)
+        self._numbers = np.arange(arms, dtype=self._count_type)[:, None].repeat(width, axis=1)
+        self._offsets: Array = np.arange(width).astype(np.intp if self._narrow else np.uint32)
+        self._stride = np.full_like(self._offsets, width)
+        self._known: tuple[Arms | None, Arms] = None, self._offsets
+
+    def cells(self, arm: Arms) -> Arms:
+        """Where each run's arm lies in a flattened array. The last answer is kept."""
+        known, cells = self._known
+        if arm is not known:
+            cells = (arm if self._narrow else arm.astype(np.uint32)) * self._stride
+            cells += self._offsets
+            cells = cells.astype(np.intp, copy=False)
+            self._known = arm if self.arm_type == arm.dtype else None, cells
+        return cells
+
+    def argmax(self, scores: Array, draw: Callable[[], Array]) -> Arms:
+        """With ties broken uniformly at random."""
+        if self._narrow:
+            arm: Arms = scores.argmax(0)
+            highest = scores == scores.ravel()[self.cells(arm)]
+        else:
+            highest = scores == np.maximum.reduce(scores)
+            arm = np.maximum.reduce(highest.view(np.uint8) * self._numbers)
+        if np.count_nonzero(highest) != self._width:
+            arm = self._any_of(highest, arm.copy(), draw())
+        return arm.astype(self.arm_type, copy=False)
+
+    def sample(self, weights: Array, uniform: Array) -> Arms:
+        """In proportion to the weights."""
+        edges = running_sum(weights)
+        passed = (edges <= uniform * edges[-1]).view(np.uint8)
+        arm: Arms = np.add.reduce(passed, dtype=self._count_type)
+        return arm.astype(self.arm_type, copy=False)
+
+    def _any_of(self, highest: Array, arm: Arms, uniform: Array) -> Arms:
+        counts = np.add.reduce(highest.view(np.uint8), dtype=self._count_type)
+        tied = (counts != 1).nonzero()[0]
+        counts = counts[tied]
+        if np.count_nonzero(counts) < len(tied):
+            raise FloatingPointError("a score is NaN")
+        candidates = highest.take(tied, axis=1).T.ravel().nonzero()[0]  # Run after run.
+        from_last = (uniform[tied] * counts).astype(np.intp)
+        last = np.add.accumulate(counts, dtype=np.intp) - 1
+        arm[tied] = candidates[last - from_last] % self._arms
+        return arm
+
+
+class GroupedChooser(Chooser):
+    """For many arms: picks one of √arms groups, and then an arm of it, in a single pass.
+
+    Group g holds arms g, g + groups, g + 2·groups, ...
+    """
+
+    def __init__(self, arms: int, width: int, compact: bool) -> None:
+        super().__init__(arms, width, compact)
+        self._groups = groups = math.isqrt(arms)
+        self._members = np.arange(0, arms, groups)[:, None] * width + np.arange(width)
+        self._outer = Chooser(groups, width, compact=False)
+        self._inner = Chooser(len(self._members), width, compact=False)
+
+    def argmax(self, scores: Array, draw: Callable[[], Array]) -> Arms:
+        tops = self._fold(np.maximum, scores)
+        best = np.maximum.reduce(tops)
+        if np.count_nonzero(tops == best) == self._width:
+            group = tops.argmax(0)
+            highest = self._members_of(group, scores, -np.inf) == best
+            if np.count_nonzero(highest) == self._width:
+                return self._arm(group, highest.argmax(0))
+        if np.isnan(best).any():
+            raise FloatingPointError("a score is NaN")
+        return self.sample((scores == best).view(np.uint8), draw())
+
+    def sample(self, weights: Array, uniform: Array) -> Arms:
+        """What is left of the uniform number, once the group is picked, picks within it."""
+        sums = self._fold(np.add, weights).astype(uniform.dtype, copy=False)
+        edges = running_sum(sums)
+        target = uniform * edges[-1]
+        group = np.add.reduce((edges <= target).view(np.uint8), dtype=np.uint8).astype(np.intp)
+        cells = self._outer.cells(group)
+        rest = 1 - (edges.ravel()[cells] - target) / sums.ravel()[cells]
+        rest = rest.clip(0, 1 - np.finfo(rest.dtype).eps)
+        members = self._members_of(group, weights, 0).astype(rest.dtype, copy=False)
+        return self._arm(group, self._inner.sample(members, rest))
+
+    def _fold(self, combine: np.ufunc, values: Array) -> Array:
+        whole = self._arms - self._arms % self._groups
+        slabs = values[:whole].reshape(-1, self._groups, self._width)
+        folded: Array = combine.reduce(slabs, dtype=values.dtype)
+        rest = folded[: self._arms - whole]
+        combine(rest, values[whole:], out=rest)
+        return folded
+
+    def _members_of(self, group: Arms, values: Array, missing: float) -> Array:
+        cells = self._members + group * self._width
+        members: Array = values.take(cells, mode="clip")
+        members[-1, cells[-1] >= values.size] = missing
+        return members
+
+    def _arm(self, group: Arms, member: Arms) -> Arms:
+        return (member * self._groups + group).astype(self.arm_type, copy=False)
+
+
+def chooser(arms: int, runs: int, settings: int, compact: bool) -> Chooser:
+    """The two give different arms for one draw, so which it is may not depend on the settings."""
+    grouped = arms >= MANY_ARMS and runs > 1 and arms * runs >= 10_000
+    return (GroupedChooser if grouped else Chooser)(arms, runs * settings, compact)
