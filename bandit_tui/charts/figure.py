@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # On paper, dark yellow is too like orange, so it comes last.
 COLOURS = [CURVE_COLOURS["light"][at] for at in (0, 1, 2, 3, 6, 5, 7, 8, 9, 4)]
 NEUTRAL = "#666666"
-WORDS = ("step", "reward", "total regret", "share of runs")
+WORDS = ("step", "reward", "regret", "share of runs")
 """Axis labels that are words, and not a parameter's symbol."""
 
 

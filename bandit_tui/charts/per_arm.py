@@ -12,14 +12,14 @@ from bandit_tui.testbed.verdicts import margin_of_error
 MOST_ARMS = 10
 
 
-def per_arm_chart(result: Result, curve: str, entry: AgentResult) -> Chart:
+def per_arm_chart(result: Result, curve: str, entry: AgentResult, most: int = MOST_ARMS) -> Chart:
     """Of many arms, those that end highest."""
     steps, names = entry.curves["step"], entry.identity.arm_names
     series = []
-    if len(steps):
+    if len(steps) and curve in entry.curves:
         rows, errors = entry.curves[curve], entry.curves[f"{curve}_se"]
         reach = margin_of_error(result.experiment.runs)
-        arms = np.sort(np.argsort(-rows[:, -1], kind="stable")[:MOST_ARMS])
+        arms = np.sort(np.argsort(-rows[:, -1], kind="stable")[:most])
         series = [
             evenly_windowed(Series(names[arm], steps, rows[arm], colour, reach * errors[arm]))
             for colour, arm in enumerate(arms)
@@ -27,7 +27,7 @@ def per_arm_chart(result: Result, curve: str, entry: AgentResult) -> Chart:
     y = covering(TITLES[curve], [line.y for line in series])
     if curve == "arms":
         y = replace(y, low=0, percent=True)
-    some = f", top {MOST_ARMS} of {len(names):,}" if len(names) > MOST_ARMS else ""
+    some = f", top {most}" if len(names) > most else ""
     x = Axis("step", 1, result.experiment.steps, whole=True)
-    title = f"{entry.label}: {TITLES[curve].lower()}{some}"
+    title = f"{TITLES[curve]}{some}: {entry.label}"
     return Chart(title, x, y, tuple(series), named=True, heading=entry.label + some)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
-from bandit_tui.charts.curves import TITLES
 from bandit_tui.testbed.result import AgentResult
 
 POINTS = 400
@@ -16,14 +15,14 @@ def spread_chart(shown: Sequence[tuple[int, AgentResult]]) -> Chart:
     regrets = [
         (c, entry, np.sort(entry.per_run["total_regret"])) for c, entry in shown if entry.per_run
     ]
-    x = covering("total regret", [np.zeros(1), *(runs for _, _, runs in regrets)])
+    x = covering("regret", [np.zeros(1), *(runs for _, _, runs in regrets)])
     grid = np.linspace(x.low, x.high, POINTS)
     series = tuple(
         Series(entry.label, grid, np.searchsorted(runs, grid, side="right") / len(runs), colour)
         for colour, entry, runs in regrets
     )
     return Chart(
-        f"{TITLES['spread']}: runs with at most this much",
+        "Runs with at most this regret",
         x,
         Axis("share of runs", 0, 1, percent=True),
         series,

@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.formula import VARIABLES, Formula
-from bandit_tui.notation.syntax import LARGEST, parse_value
+from bandit_tui.notation.syntax import LARGEST, NO_VARIABLES, Variables, parse_value
 from bandit_tui.notation.values import Each, Value, write
 
 T = TypeVar("T")
@@ -58,9 +58,9 @@ class Parameter(Generic[T]):
             raise InputError(f"{self.name} is an empty list. Give it at least one value.")
         return [self.checked(choice) for choice in choices]
 
-    def read(self, text: str) -> Value:
+    def read(self, text: str, variables: Variables = NO_VARIABLES) -> Value:
         """A value as it is typed into a field."""
-        return parse_value(text) if text.strip() else self.default
+        return parse_value(text, variables) if text.strip() else self.default
 
     def checked(self, value: Value) -> Value:
         if (value is None and self.default is None) or self.allows(value):
@@ -108,7 +108,7 @@ class Text(Parameter[str | None]):
     def allows(self, value: Value) -> bool:
         return isinstance(value, str | float) or write(value) in VARIABLES
 
-    def read(self, text: str) -> Value:
+    def read(self, text: str, variables: Variables = NO_VARIABLES) -> Value:
         return super().read(text) if text.strip()[:1] in "\"'" else text.strip()
 
     def bind(self, value: Any) -> Any:
@@ -181,11 +181,11 @@ class Whole(Ranged[int]):
     def allows(self, value: Value) -> bool:
         return super().allows(value) and isinstance(value, float) and value.is_integer()
 
-    def read(self, text: str) -> Value:
+    def read(self, text: str, variables: Variables = NO_VARIABLES) -> Value:
         if re.fullmatch(r"\d{1,20}|[1-9]\d{0,2}(,\d{3}){1,6}", text.strip()):
             return float(text.replace(",", ""))
         try:
-            return super().read(text)
+            return super().read(text, variables)
         except InputError as error:
             raise InputError(
                 f"{self.name} must be {self.accepts}, not '{printable(text)}'."

@@ -47,6 +47,15 @@ def as_written(texts: Iterable[str]) -> Variables:
     return Variables({name: values[0] for name, values in read_varied(texts).items()}, named=True)
 
 
+def unused(texts: Iterable[str], specs: Iterable[str]) -> dict[str, str]:
+    """By name, those of the texts that no spec uses."""
+    texts = list(texts)
+    used = set().union(*map(names_in, specs)) if texts else set()
+    return {
+        name: text for name, text in zip(read_varied(texts), texts, strict=True) if name not in used
+    }
+
+
 def assignments(
     varied: Mapping[str, Sequence[float]], spec: str, settled: Mapping[str, float]
 ) -> Iterator[dict[str, float]]:

@@ -17,7 +17,7 @@ from bandit_tui.environments.catalog import build_environment, parse_environment
 from bandit_tui.errors import InputError, printable
 from bandit_tui.loop.player import check_agent, numbers_kept
 from bandit_tui.notation.spec import Spec
-from bandit_tui.notation.vary import as_written
+from bandit_tui.notation.vary import as_written, unused
 from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.measures import MEASURED, PER_ARM
@@ -121,6 +121,8 @@ class Plan:
             experiment.on(list(dict.fromkeys(map(str, listed)))),
             agents=tuple(map(str, self.families)),
         )
+        idle = unused(experiment.vary, (*experiment.environments, *experiment.agents))
+        self._idle = [f"{name} is varied, but stands in no spec yet." for name in idle]
         self.problems: list[Problem] = []
         self.entries: list[Entry] = []
         for world, agents in expanded(self.experiment, catalog):
@@ -143,7 +145,7 @@ class Plan:
             task.steps,
             scoring,
         )
-        remarks = *environment.remarks(task.steps), *world.hints(task.arms)
+        remarks = *environment.remarks(task.steps), *world.hints(task.arms), *self._idle
         labels = [family.without(*family.swept()).label for family in self.families]
         of_problem = partial(
             Identity,

@@ -13,9 +13,9 @@ from bandit_tui.environments.base import Environment
 from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.spec import MOST_SETTINGS, C, Spec
-from bandit_tui.notation.syntax import Variables, names_in
+from bandit_tui.notation.syntax import Variables
 from bandit_tui.notation.values import write
-from bandit_tui.notation.vary import assignments, read_varied
+from bandit_tui.notation.vary import assignments, read_varied, unused
 from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.result import LISTED, Swept
@@ -41,12 +41,9 @@ class Setting(Generic[C]):
 
 
 def without_unused(experiment: Experiment) -> Experiment:
-    """Without the linked names whose specs have been replaced."""
-    if not experiment.vary:
-        return experiment
-    used = set().union(*map(names_in, (*experiment.environments, *experiment.agents)))
-    kept = (text for text in experiment.vary if read_varied([text]).keys() <= used)
-    return replace(experiment, vary=tuple(kept))
+    """Without the linked names that none of its specs uses."""
+    idle = unused(experiment.vary, (*experiment.environments, *experiment.agents)).values()
+    return replace(experiment, vary=tuple(text for text in experiment.vary if text not in idle))
 
 
 def expanded(
@@ -54,11 +51,6 @@ def expanded(
 ) -> list[tuple[Setting[Environment], list[Setting[Agent]]]]:
     """Each setting of each environment, with the settings of the agents that meet it."""
     varied = read_varied(experiment.vary)
-    texts = (*experiment.environments, *experiment.agents) if varied else ()
-    for unused in varied.keys() - set().union(*map(names_in, texts)):
-        raise InputError(
-            f"{unused} is varied, but stands in no spec. Use it, as in ucb(c={unused})."
-        )
     read_environment = partial(parse_environment, catalog=catalog.environments)
     found: list[tuple[Setting[Environment], list[Setting[Agent]]]] = []
     count = 0

@@ -119,7 +119,7 @@ async def test_pausing_holds_the_run_and_resuming_ends_it_unchanged():
 
 async def test_the_ways_to_look_at_the_curves():
     async with opened() as driver:
-        await driver.press("]", "]", "t", "m")
+        await driver.press("]", "]", "t", *"total", "enter", "T", *"running", "enter")
         await driver.until(lambda: "Total regret" in driver.text and "Running mean" in driver.text)
         await driver.press("f", "g", "b", "+", "+")
         await driver.until(
@@ -319,7 +319,9 @@ async def test_no_key_waits_for_a_plan(monkeypatch):
         await driver.finished()
         monkeypatch.setattr(Plan, "__init__", slow)
         driver.post("right", "right", "y", "n", "S", "i", "c", "t")
-        await driver.until(lambda: "Total regret" in driver.text and "ε=0.3" in driver.text)
+        await driver.until(lambda: "Second chart" in driver.text)
+        driver.post("escape")
+        await driver.until(lambda: "Optimal action" in driver.text and "ε=0.3" in driver.text)
         gate.set()
         assert (await driver.finished()).results[3].agent == "epsilon_greedy(epsilon=0.3)"
     assert threading.current_thread() not in threads

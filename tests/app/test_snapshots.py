@@ -11,6 +11,8 @@ SCREENS = {
     "palette": [":", *"selected"],
     "add-agent": ["a"],
     "open": ["o"],
+    "pick-chart": ["t"],
+    "environments": ["E"],
     "open-file": ["o", *"file", "enter"],
     "export": ["e"],
     "save": ["e", "enter"],

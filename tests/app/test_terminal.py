@@ -102,13 +102,13 @@ def test_frames_wait_for_a_terminal_that_has_fallen_behind():
         terminal.send("g")
         wait_until(lambda: terminal.read() is not None and answers)
         sent = 0
-        for key in "tmgtmg" + "n":
+        for key in "gbggbg" + "n":
             terminal.send(key)
             sent += terminal.watch(0.1)
         assert sent < 15_000
         terminal.screen.write_process_input = terminal.send
-        terminal.send("".join(answers) + "t")
-        terminal.expect(lambda text: "Total regret" in text and re.search(r"seed +1 ", text))
+        terminal.send("".join(answers) + "x")
+        terminal.expect(lambda text: "at step" in text and re.search(r"seed +1 ", text))
 
 
 def test_a_terminal_that_never_answers_is_never_waited_for():
@@ -240,7 +240,9 @@ def test_a_plug_in_that_hangs_or_reads_the_keyboard_costs_only_itself():
         wait_until(lambda: terminal.read() is not None and Path("begun").exists())
         children = psutil.Process(terminal.process.pid).children(recursive=True)
         terminal.send("t")
-        terminal.expect("Total regret")
+        terminal.expect("Second chart")
+        terminal.send("\r")
+        terminal.expect(lambda text: "Second chart" not in text)
         terminal.send("q")
         assert terminal.status() == 0
         assert all_gone(children)

@@ -55,7 +55,6 @@ def test_a_file_may_vary_in_any_plain_way(written):
         (["gap=[a, 1]"], "Write a name and numbers"),
         (["t=[1]"], "taken"),
         (["gap=1", "gap=2"], "taken"),
-        (["gap=1", "other=1"], "stands in no spec"),
         (["gap=[1, -1]"], "c must be"),
         (["gap=evenly(0, 1, 2000)"], "limit of 1,000"),
         (["gap=evenly(0, 1, 1)"], "a count from 2"),
@@ -64,6 +63,10 @@ def test_a_file_may_vary_in_any_plain_way(written):
 def test_a_bad_linked_sweep_says_why(vary, says):
     with pytest.raises(InputError, match=says):
         run("ucb(c=gap)", vary=vary, **TINY)
+
+
+def test_a_name_that_stands_nowhere_is_pointed_out():
+    assert "gap is varied, but stands in no spec" in repr(run("ucb", vary="gap=[1, 2]", **TINY))
 
 
 def test_percentages_and_even_steps_are_the_numbers_that_one_would_type():

@@ -13,13 +13,17 @@ from textual.timer import Timer
 
 from bandit_tui.charts.chart import Chart
 from bandit_tui.charts.curves import MOST_CURVES, SETTLING, curve_chart
+from bandit_tui.charts.per_arm import per_arm_chart
+from bandit_tui.charts.spread import spread_chart
 from bandit_tui.charts.standings import ranked_table, readout_table
 from bandit_tui.charts.thinning import fitted
 from bandit_tui.files.experiments import DEFAULT_PRESET, last_path, write_experiment
 from bandit_tui.files.preferences import make_folder
 from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.measures import MEASURED, PER_ARM
 from bandit_tui.testbed.result import AgentResult, Result
 from bandit_tui.ui.bench.page import Bench
+from bandit_tui.ui.bench.pickers import chart_picker
 from bandit_tui.ui.bench.view import View
 from bandit_tui.ui.messages import Go, StudyAgents
 from bandit_tui.ui.setup.editor import EditorOptions
@@ -42,10 +46,8 @@ class ComparePage(Bench):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "escape", "back"),
-        key("t", "toggle_chart('regret', 1)", "regret", "Chart the total regret"),
-        key(
-            "m", "toggle_chart('running_reward', 0)", "mean", "Chart the running mean of the reward"
-        ),
+        key("t", "pick_chart(1)", "chart", "Choose the second chart; T, the first"),
+        key("T", "pick_chart(0)"),
         key("f", "full_screen", "full", "Give one chart the whole screen; again for the other"),
         key("g", "log_axis", "log", "Put the steps on a log axis, which spreads out the first"),
         key("b", "band", "band", "Show the selected agent's 95% band"),
@@ -78,7 +80,8 @@ class ComparePage(Bench):
         self.app.compared = self.editor.setup
         experiment = self.editor.setup.experiment
         self.view = self.view.for_steps(experiment.steps)
-        if fresh and experiment.title != self.shown_setup.experiment.title:
+        another = fresh and experiment.title != self.shown_setup.experiment.title
+        if another or not self._is_recorded(experiment):
             self.view = replace(View.of(experiment), alone=self.view.alone)
         self.revealed = 0 if fresh and self.editor.plan and PACES[self.pace] else math.inf
         self._ticked = time.monotonic()
@@ -106,10 +109,11 @@ class ComparePage(Bench):
             status = self.status(self.revealed / view.steps, f"step {self.revealed:,.0f}")
         for place, panel in enumerate(self.panels):
             panel.display = view.alone in (None, place)
-            panel.annotate(status if place == (view.alone or 0) else "", view.cursor)
+            cursor = None if view.charts[place] == "spread" else view.cursor
+            panel.annotate(status if place == (view.alone or 0) else "", cursor)
         if progress is None:  # Blanking the charts for so short a time would only flicker.
             return
-        result = progress.result
+        result = progress.result.sections()[0]
         colours = self.shown_setup.colours_for([entry.identity.family for entry in result.results])
         self._show_curves(result, colours)
         self._show_table(
@@ -128,14 +132,26 @@ class ComparePage(Bench):
         shown = [(colours[at], result.results[at]) for at in order]
         band = next((colours[at] for at in order if view.band and families[at] == selected), None)
 
+        own = next((entry for entry in result.results if entry.identity.family == selected), None)
+
         def describe(curve: str, columns: int) -> Chart:
             detailed = view.log or view.is_zoomed
-            chart = curve_chart(result, curve, shown, detailed)
+            if curve == "spread":
+                return spread_chart(shown)
+            if curve in PER_ARM and own:
+                return view.framing(
+                    per_arm_chart(result, curve, own, max(3, columns // 30)), revealed
+                )
+            chart = curve_chart(result, curve, [] if curve in PER_ARM else shown, detailed)
             fits = curve in SETTLING and not detailed
             return view.framing(fitted(chart, columns) if fits else chart, revealed)
 
         for panel, curve in zip(self.panels, view.charts, strict=True):
-            panel.show(partial(describe, curve, self.app.size.width), band, self.computing)
+            panel.show(
+                partial(describe, curve, self.app.size.width),
+                None if curve in PER_ARM else band,
+                self.computing,
+            )
 
     def _show_table(self, result: Result, colours: list[int]) -> None:
         order, cursor, runs = result.ranking(), self.view.cursor, result.experiment.runs
@@ -164,7 +180,8 @@ class ComparePage(Bench):
         self.show_results()
 
     def on_chart_view_pointed(self, event: ChartView.Pointed) -> None:
-        self.look_at(self.view.pointing(event.x))
+        if event.axis == "step":
+            self.look_at(self.view.pointing(event.x))
 
     def on_chart_view_zoomed(self, event: ChartView.Zoomed) -> None:
         self.action_zoom(event.by)
@@ -199,8 +216,17 @@ class ComparePage(Bench):
         if self._ticker:
             self._ticker.resume()
 
-    def action_toggle_chart(self, curve: str, place: int) -> None:
-        self.look_at(self.view.toggling(curve, place))
+    def action_pick_chart(self, place: int) -> None:
+        def show(chart: str) -> None:
+            self.look_at(self.view.showing(chart, place))
+            if not self._is_recorded(self.editor.setup.experiment):
+                self.editor.apply(self.editor.setup.changed(charts=self.view.charts))
+
+        which = "" if self.view.alone is not None else ("First ", "Second ")[place]
+        self.app.push_screen(chart_picker(f"{which}chart".capitalize(), show))
+
+    def _is_recorded(self, experiment: Experiment) -> bool:
+        return MEASURED.keys() & self.view.charts <= set(experiment.charts)
 
     def action_full_screen(self) -> None:
         alone = {None: 0, 0: 1, 1: None}[self.view.alone]

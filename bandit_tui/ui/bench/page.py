@@ -25,6 +25,7 @@ from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result, remarks
 from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.ui.bench.legend import Legend
+from bandit_tui.ui.bench.pickers import environment_picker
 from bandit_tui.ui.bench.runner import Progress, simulate
 from bandit_tui.ui.messages import Go, InspectAgent, LoadSetup, OpenExperiment, ShowResult
 from bandit_tui.ui.page import Page
@@ -46,6 +47,7 @@ class Bench(Page):
         key("space", "pause", "pause", "Pause or resume the run"),
         key("o", "open", "open", "Open a preset, your last set-up, or a file"),
         key("e", "export", "export", "Export figures, CSV, JSON, the set-up or its command line"),
+        key("E", "environments", help="Show another of the environments, or add one"),
         key("r", "restart", help="Restart the run"),
         key("n", "new_seed", help="Run again on a new seed"),
         key("v", "fold", help="Fold the set-up panes away, or bring them back"),
@@ -238,7 +240,8 @@ class Bench(Page):
 
     def action_go(self, tab: str) -> None:
         experiment = self.editor.setup.experiment
-        chosen = replace(experiment, agents=(experiment.agents[self.editor.selected],))
+        agents = (experiment.agents[self.editor.selected],)
+        chosen = replace(experiment, agents=agents, other_environments=())
         self.post_message(Go(tab, InspectAgent(chosen) if tab == "inspect" else None))
 
     def action_open(self) -> None:
@@ -257,6 +260,15 @@ class Bench(Page):
             return matching(named + [last] * os.path.exists(last_path()) + files)(typed)  # noqa: PTH110
 
         self.app.push_screen(Picker("Open", source))
+
+    def action_environments(self) -> None:
+        def use(listed: Sequence[str]) -> None:
+            setup = self.editor.setup
+            if set(listed) != set(setup.experiment.environments):
+                setup = setup.changed(environment=listed[0], note="")
+            self.editor.apply(replace(setup, experiment=setup.experiment.on(listed)))
+
+        self.app.push_screen(environment_picker(self.editor.setup.experiment.environments, use))
 
     def action_export(self) -> None:
         from bandit_tui.ui.bench.exports import offer_exports

@@ -13,6 +13,7 @@ from bandit_tui.charts.curves import MOST_CURVES, study_chart
 from bandit_tui.charts.standings import study_table
 from bandit_tui.environments.catalog import parse_environment
 from bandit_tui.errors import InputError
+from bandit_tui.notation.vary import as_written
 from bandit_tui.testbed.experiment import MEASURES
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import Sweep, best_of_each, sweeps
@@ -73,7 +74,7 @@ class StudyPage(Bench):
 
     def show_results(self) -> None:
         progress, measure, selected = self.progress, self.measure, self.editor.selected
-        found = self._sweeps = sweeps(progress.result) if progress else []
+        found = self._sweeps = sweeps(progress.result.sections()[0]) if progress else []
         self.cursor = self.cursor if self.cursor in self._values() else None
         self.panel.annotate(self.run_status(), self.cursor)
         if progress is None or not found:
@@ -107,13 +108,14 @@ class StudyPage(Bench):
     def on_study_agents(self, request: StudyAgents) -> None:
         """Sweeps each agent's main parameter, unless something is swept already."""
         setup, experiment = request.setup, request.setup.experiment
+        catalog, variables = self.app.catalog, as_written(experiment.vary)
         try:
-            specs = [parse_agent(agent, self.app.catalog) for agent in experiment.agents]
-            environment = parse_environment(experiment.environment, self.app.catalog.environments)
+            specs = [parse_agent(agent, catalog, variables) for agent in experiment.agents]
+            environment = parse_environment(experiment.environment, catalog.environments, variables)
         except InputError as error:
             self.app.tell(str(error), error=True)
             return
-        if not any(spec.swept() for spec in (*specs, environment)):
+        if not experiment.vary and not any(spec.swept() for spec in (*specs, environment)):
             agents = tuple(dict.fromkeys(str(swept_over_main(spec)) for spec in specs))
             setup = Setup.of(setup.changed(agents=agents, charts=()).experiment)
         self.editor.apply(setup, fresh=True, select=request.selected)
@@ -155,7 +157,9 @@ class StudyPage(Bench):
             if self.cursor in first.values
             else len(first.values) // 2
         )
-        best = best_of_each(self.progress.result, self.measure, first.points[point].environment)
+        best = best_of_each(
+            self.progress.result.sections()[0], self.measure, first.points[point].environment
+        )
         families = dict.fromkeys(sweep.family for sweep in self._sweeps)
         setup = Setup(best, tuple(self.shown_setup.colours[family] for family in families))
         self.post_message(Go("compare", LoadSetup(setup, 0), back=True))

@@ -7,6 +7,7 @@ import numpy as np
 
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.testbed.experiment import CURVES, Experiment
+from bandit_tui.ui.bench.pickers import CHARTS
 
 FEWEST_STEPS = 10
 
@@ -25,7 +26,7 @@ class View:
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
-        upper, lower, *_ = dict.fromkeys(c for c in (*experiment.charts, *CURVES) if c in CURVES)
+        upper, lower, *_ = dict.fromkeys(c for c in (*experiment.charts, *CURVES) if c in CHARTS)
         return cls(experiment.steps, (upper, lower), 1, experiment.steps)
 
     @property
@@ -43,19 +44,11 @@ class View:
             else replace(self, steps=steps, first=1, last=steps, cursor=None)
         )
 
-    def toggling(self, curve: str, place: int) -> Self:
-        """Shows a curve in this place; or, if it is showing, the book's curve in its stead."""
-        charts = list(self.charts)
-        if curve in charts and self.alone in (None, charts.index(curve)):
-            place = charts.index(curve)
-            curve = next(
-                usual for usual in (CURVES[place], CURVES[1 - place]) if usual not in charts
-            )
-        place = charts.index(curve) if curve in charts else place
-        charts[place] = curve
-        return replace(
-            self, charts=(charts[0], charts[1]), alone=None if self.alone is None else place
-        )
+    def showing(self, chart: str, place: int) -> Self:
+        """In this place, or the only one on show. If it is in the other, they change places."""
+        place = place if self.alone is None else self.alone
+        other = self.charts[place] if chart == self.charts[1 - place] else self.charts[1 - place]
+        return replace(self, charts=(other, chart) if place else (chart, other))
 
     def zoomed(self, by: int) -> Self:
         """Twice as close, or half; around the cursor, or else keeping the left edge."""

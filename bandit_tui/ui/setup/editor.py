@@ -17,6 +17,7 @@ from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.spec import Spec
+from bandit_tui.notation.vary import as_written
 from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import SIZES, Experiment
 from bandit_tui.testbed.plan import Plan
@@ -97,7 +98,10 @@ class Editor(InApp, Horizontal):
     def agent(self, place: int) -> Spec[Agent] | None:
         """None for a saved result's agent whose plug-in is not loaded."""
         try:
-            return parse_agent(self.setup.experiment.agents[place], self.app.catalog)
+            experiment = self.setup.experiment
+            return parse_agent(
+                experiment.agents[place], self.app.catalog, as_written(experiment.vary)
+            )
         except InputError:
             return None
 
@@ -151,7 +155,7 @@ class Editor(InApp, Horizontal):
             self.apply(self.setup.with_agent(place, agent), form=self.parameters)
 
         if spec := specs[place]:
-            fields = agent_fields(spec, task, edit_agent)
+            fields = agent_fields(spec, task, edit_agent, as_written(setup.experiment.vary))
             names = [field.name for field in fields]
             apart = [names.index(n) for n in (*spec.swept(), *dict(spec.given)) if n in names]
             title = self.look.legend(setup.colours[place], spec.kind.title or spec.kind.name)
@@ -159,8 +163,10 @@ class Editor(InApp, Horizontal):
         else:
             self.parameters.show("Needs its plug-in", [])
         edit = partial(self.apply, form=self.testbed)
+        others = len(setup.experiment.other_environments)
         self.testbed.show(
-            "Testbed", testbed_fields(setup, self.app.catalog, task, self.options.sizes, edit)
+            f"Testbed 1/{others + 1}: E" if others else "Testbed",
+            testbed_fields(setup, self.app.catalog, task, self.options.sizes, edit),
         )
         given = setup.experiment.environment.partition("(")[2].removesuffix(")")
         self.testbed.border_subtitle = Text(printable(given, 200))

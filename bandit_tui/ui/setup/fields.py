@@ -11,7 +11,7 @@ from bandit_tui.core.task import Task
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import OptionalNumber, Parameter, Ranged, Switch
 from bandit_tui.notation.spec import Spec
-from bandit_tui.notation.syntax import parse_value
+from bandit_tui.notation.syntax import NO_VARIABLES, Variables, parse_value
 from bandit_tui.notation.values import Doubling, Value, fraction, pretty, write
 
 
@@ -31,7 +31,17 @@ class Field:
     sweep: Callable[[], None] | None = None
 
 
-def field_for(parameter: Parameter[Any], value: Value, apply: Callable[[Value], None]) -> Field:
+def is_default(parameter: Parameter[Any], value: Value) -> bool:
+    """A linked name is not, whatever its first value."""
+    return write(value) == write(parameter.default)
+
+
+def field_for(
+    parameter: Parameter[Any],
+    value: Value,
+    apply: Callable[[Value], None],
+    variables: Variables = NO_VARIABLES,
+) -> Field:
     def step(direction: int) -> None:
         if isinstance(value, Doubling):
             apply(Doubling(item * 2.0**direction for item in value))
@@ -41,7 +51,9 @@ def field_for(parameter: Parameter[Any], value: Value, apply: Callable[[Value], 
             apply(parameter.stepped(value, direction))
 
     def enter(text: str) -> None:
-        apply(parameter.checked(parameter.read(text)))
+        typed = parameter.read(text, variables)
+        parameter.choices(typed)
+        apply(typed)
 
     def sweep() -> None:
         if len(choices := parameter.choices(value)) > 1:
@@ -65,24 +77,29 @@ def field_for(parameter: Parameter[Any], value: Value, apply: Callable[[Value], 
         enter,
         "" if value is None else write(value),
         parameter.symbol,
-        value == parameter.default,
+        is_default(parameter, value),
         sweep,
     )
 
 
-def agent_fields(spec: Spec[Agent], task: Task | None, use: Callable[[str], None]) -> list[Field]:
+def agent_fields(
+    spec: Spec[Agent],
+    task: Task | None,
+    use: Callable[[str], None],
+    variables: Variables = NO_VARIABLES,
+) -> list[Field]:
     """Those that mean something on this task."""
     unused = set(spec.kind.unused(task) if task else ())
-    if task and task.contexts == 1:
+    if task and task.contexts == 1 and not task.features:
         unused.add("cue")
     first = next(iter(spec.kind.parameters))
 
     def apply(name: str, value: Value) -> None:
-        tidy = value == spec.kind.parameters[name].default and name != first
+        tidy = is_default(spec.kind.parameters[name], value) and name != first
         use(str(spec.without(name) if tidy else spec.setting(name, value)))
 
     return [
-        field_for(parameter, spec.values[name], partial(apply, name))
+        field_for(parameter, spec.values[name], partial(apply, name), variables)
         for name, parameter in spec.kind.parameters.items()
         if name not in unused or name in dict(spec.given)
     ]

@@ -7,11 +7,12 @@ from typing import Any
 
 from bandit_tui.core.task import Task
 from bandit_tui.environments.catalog import parse_environment
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.values import Value
+from bandit_tui.notation.vary import as_written, read_varied
 from bandit_tui.plugins.loading import Catalog
-from bandit_tui.ui.setup.fields import Field, field_for
+from bandit_tui.ui.setup.fields import Field, field_for, is_default
 from bandit_tui.ui.setup.state import Setup
 
 COUNTED_BY_LISTS = ("arms", "contexts")
@@ -27,7 +28,8 @@ def testbed_fields(
     experiment = setup.experiment
     sizes = [_size_field(setup, size, edit) for size in editable]
     try:
-        spec = parse_environment(experiment.environment, catalog.environments)
+        variables = as_written(experiment.vary)
+        spec = parse_environment(experiment.environment, catalog.environments, variables)
     except InputError:  # Only a saved result is shown unchecked.
         return sizes
 
@@ -42,7 +44,7 @@ def testbed_fields(
     def apply(name: str, value: Value) -> None:
         changed = (
             spec.without(name)
-            if value == spec.kind.parameters[name].default
+            if is_default(spec.kind.parameters[name], value)
             else spec.setting(name, value)
         )
         use(
@@ -54,15 +56,35 @@ def testbed_fields(
         )
 
     values: dict[str, Any] = dict(spec.values)
-    if task and spec.kind.built_in and (values.get("means") or values.get("changes")):
+    if (
+        task
+        and spec.kind.built_in
+        and (isinstance(values.get("means"), tuple) or values.get("changes"))
+    ):
         values |= {name: float(getattr(task, name)) for name in COUNTED_BY_LISTS}
     help = f"type: {spec.kind.summary()} D opens a data file."
     kind = Field("type", spec.kind.name, help, next_kind, use, str(spec))
     own = [
-        field_for(p, values[name], partial(apply, name)) for name, p in spec.kind.parameters.items()
+        field_for(p, values[name], partial(apply, name), variables)
+        for name, p in spec.kind.parameters.items()
     ]
+    linked = [_vary_field(setup, edit)] if any(size.name == "runs" for size in editable) else []
     last = [field for field in sizes if field.name == "score_from"]
-    return [kind, *(field for field in sizes if field not in last), *own, *last]
+    return [kind, *(field for field in sizes if field not in last), *own, *last, *linked]
+
+
+def _vary_field(setup: Setup, edit: Callable[[Setup], None]) -> Field:
+    def enter(text: str) -> None:
+        varied = tuple(filter(None, map(str.strip, text.split(";"))))
+        read_varied(varied)
+        edit(setup.changed(vary=varied))
+
+    def step(direction: int) -> None:
+        raise InputError("Press enter to type this value.")
+
+    text = "; ".join(setup.experiment.vary)
+    help = "vary: a name that any field may use, with its values: gap=evenly(0.1, 1, 10)."
+    return Field("vary", printable(text) or "–", help, step, enter, text, is_default=not text)
 
 
 def _size_field(setup: Setup, size: Whole, edit: Callable[[Setup], None]) -> Field:

@@ -25,6 +25,7 @@ class ChartView(Canvas):
     @dataclass
     class Pointed(Message):
         x: float
+        axis: str = "step"
 
     @dataclass
     class Zoomed(Message):
@@ -97,7 +98,7 @@ class ChartView(Canvas):
 
     def on_mouse_down(self, event: events.MouseEvent) -> None:
         if self.plotted:
-            self.post_message(self.Pointed(self.plotted.x_at(event.x)))
+            self.post_message(self.Pointed(self.plotted.x_at(event.x), self.plotted.chart.x.label))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button:

@@ -1,0 +1,47 @@
+"""Optional charts, several environments and linked names, through the keys."""
+
+from tests.app.driver import opened
+
+SMALL = {"runs": 200, "steps": 100}
+
+
+async def test_snapshots_of_charts_that_are_recorded_when_picked():
+    async with opened(
+        changes=SMALL | {"environment": "bernoulli(means=[0.9, 0.8, 0.5])"}
+    ) as driver:
+        assert "arms" not in (await driver.finished()).results[0].curves
+        await driver.press("t", *"share", "enter", "T", *"knows", "enter")
+        await driver.snapshot("compare-arms")
+        assert {"arms", "estimated_best"} <= (await driver.finished()).results[0].curves.keys()
+        await driver.press("t", *"estimates", "enter", "T", *"spread", "enter")
+        await driver.snapshot("compare-spread")
+        await driver.press("u", "u", "u")
+        await driver.until(lambda: "Average reward" in driver.text)
+
+
+async def test_environments_are_added_shown_in_turn_and_exported_together():
+    async with opened(changes=SMALL) as driver:
+        await driver.press("E", *"bernoulli", "enter")
+        await driver.until(
+            lambda: "Testbed 1/2" in driver.text and "best possible 0.9" in driver.text
+        )
+        await driver.press("E", "enter")
+        await driver.until(lambda: "best possible 1." in driver.text)
+        result = await driver.finished()
+        assert [part.experiment.environment for part in result.sections()] == [
+            "gaussian",
+            "bernoulli",
+        ]
+
+
+async def test_a_linked_name_survives_edits_and_may_be_typed_into_a_field():
+    linked = {"vary": ("e=[0.1, 0.3]",), "agents": ("epsilon_greedy(epsilon=e)",)}
+    async with opened(changes=SMALL | linked) as driver:
+        await driver.press("tab", "down", "enter", "ctrl+u", *"10*e", "enter")
+        await driver.until(lambda: "initial=10*e" in driver.page.editor.setup.experiment.agents[0])
+        assert [entry.agent for entry in (await driver.finished()).results] == [
+            "epsilon_greedy(epsilon=0.1, initial=1)",
+            "epsilon_greedy(epsilon=0.3, initial=3)",
+        ]
+        await driver.press("i")
+        await driver.until(lambda: "Before step 1" in driver.text)
