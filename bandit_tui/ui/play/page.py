@@ -1,7 +1,7 @@
 """The Play screen: it starts, keeps and ends games, and shows the table or the review."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -10,7 +10,8 @@ from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 from textual.message import Message
 
 from bandit_tui.core.wording import counted
@@ -81,6 +82,10 @@ class PlayPage(Page):
 
     def body(self) -> ComposeResult:
         yield from (self.table, self.review)
+
+    def documented(self) -> Iterator[tuple[DOMNode, Binding]]:
+        """The table and the review give the arrows different meanings, so only one is listed."""
+        return ((node, binding) for node, binding in super().documented() if node.display)
 
     def topic(self) -> str:
         rules = self.game.rules

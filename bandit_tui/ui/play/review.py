@@ -35,7 +35,7 @@ LONGEST_METER = 40
 
 class ReviewView(InApp, Vertical, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *pair("left", "right", "step", "pulls", "In the review, step through your pulls"),
+        *pair("left", "right", "step", "pulls", "Step through your pulls"),
         *pair("up,pageup", "down,pagedown", "step", help="Step by ten pulls", size=10),
         *pair("home", "end", "step", size=10**6),
         key("w", "worst", "worst", "Jump to your worst pull, and then to the next worst"),
