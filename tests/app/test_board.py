@@ -52,6 +52,18 @@ async def test_the_review_keeps_the_secret_until_it_is_revealed():
         assert "true values" in await driver.still()
 
 
+async def test_each_colours_best_arm_is_revealed_and_names_survive_a_small_window():
+    hand_in(FOLDER, "Annabelle", game := played(1, game="colours"))
+    async with opened(page="board", board=Board(FOLDER)) as driver:
+        await driver.until("Annabelle")
+        await driver.press("r")
+        blue, orange = game.machine.all_values[0].argmax(1) + 1
+        await driver.until(f"Blue: {blue}")
+        assert f"Orange: {orange}" in driver.text
+        await driver.pilot.resize_terminal(60, 18)
+        assert "Annabelle  " in await driver.still()
+
+
 async def test_the_selection_follows_its_player_and_trouble_passes():
     hand_in(FOLDER, "Ann", played(1))
     async with opened(page="board", board=Board(FOLDER)) as driver:

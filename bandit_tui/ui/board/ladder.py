@@ -70,7 +70,10 @@ class Ladder(Canvas, can_focus=True):
         longest = max((cell_len(rung.player.label) + 2 for rung in self.rungs), default=0)
         wanted = min(max(longest, NAME_WIDTHS[0]), NAME_WIDTHS[1]) + FIGURES_WIDTH
         room = viewport.width - max(LEFT_FOR_CHARTS, 2 * viewport.width // 5) - 2
-        return 2 + min(room, wanted * self._columns(room, container.height))
+        return 2 + min(
+            max(room, NAME_WIDTHS[0] + FIGURES_WIDTH),
+            wanted * self._columns(room, container.height),
+        )
 
     def _columns(self, width: int, height: int) -> int:
         needed = math.ceil(len(self.rungs) / max(1, height - 3))

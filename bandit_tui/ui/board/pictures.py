@@ -18,7 +18,7 @@ from bandit_tui.testbed.verdicts import margin_of_error
 from bandit_tui.ui.play.standings import YOUR_COLOUR
 
 CLASS_COLOUR = YOUR_COLOUR
-MOST_ARMS = 10
+MOST_ROWS = 10
 
 
 def agent_colour(place: int) -> int:
@@ -59,24 +59,24 @@ def _chart(standings: Standings, title: str, curve: Callable[[Record], Array]) -
 
 
 def truth_lines(standings: Standings, width: int, look: Look) -> list[Text]:
-    """The best arms, each with its share of the class's pulls."""
+    """The best arms, or each colour's best, with their share of the class's pulls."""
     machine = standings.machine
     assert machine
-    task, values = machine.task, machine.values.mean(0)
-    pulled = [np.zeros(0, np.intp), *(person.record.arms for person in averaged(standings))]
-    counts = np.bincount(np.concatenate(pulled), minlength=task.arms)
-    shares, best = counts / max(1, counts.sum()), np.argsort(-values, kind="stable")[:MOST_ARMS]
+    task, values = machine.task, machine.all_values.mean(0)
+    counts = np.zeros_like(values)
+    for person in averaged(standings):
+        np.add.at(counts, (machine.contexts, person.record.arms), 1)
+    shares = counts / np.maximum(1, counts.sum(1, keepdims=True))
+    if task.contexts > 1:
+        rows = list(enumerate(values.argmax(1)))[:MOST_ROWS]
+        arms = Column("best arm", [f"{look.colour_name(c)}: {arm + 1}" for c, arm in rows], False)
+    else:
+        rows = [(0, arm) for arm in np.argsort(-values[0], kind="stable")[:MOST_ROWS]]
+        arms = Column("arm", [f"{arm + 1:>3}" for _, arm in rows], right=False)
     chances = task.payouts == (0, 1) and task.two_valued
-    steady = (machine.values == machine.values[0]).all()
+    steady = (machine.all_values == machine.all_values[0]).all()
     heading = ("chance" if chances else "value") if steady else "average"
-    bar, ink = max(4, min(width - 24, 40)), look.curve(CLASS_COLOUR)
-    columns = [
-        Column("arm", [f"{arm + 1:>3}" for arm in best], right=False),
-        Column(heading, [(percent if chances else format_number)(values[arm]) for arm in best]),
-        Column(
-            "class's pulls",
-            [meter(shares[arm], bar, ink, look) + f" {percent(shares[arm]):>4}" for arm in best],
-            right=False,
-        ),
-    ]
-    return table(columns, width, look)
+    truth = Column(heading, [(percent if chances else format_number)(values[row]) for row in rows])
+    bar, ink = max(3, min(width - arms.width - truth.width - 12, 40)), look.curve(CLASS_COLOUR)
+    pulls = [meter(shares[row], bar, ink, look) + f" {percent(shares[row]):>4}" for row in rows]
+    return table([arms, truth, Column("class's pulls", pulls, right=False)], width, look)

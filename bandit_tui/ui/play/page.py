@@ -242,9 +242,7 @@ class PlayPage(Page):
             self.note.say(self.table.hint)
         elif (place := self.app.opening.hand_in) and self.game.key in self._handed_in:
             sent = self._handed_in[self.game.key]
-            self.note.say(
-                place.receipt if sent else "Not handed in yet. y copies its code.", "text"
-            )
+            self.note.say(place.receipt if sent else "Not handed in. Quitting tries again.", "text")
         elif daily_date(self.game.rules.setup):
             streak = f"Your streak is {counted(self._streak, 'day')}. " * bool(self._streak)
             self.note.say(f"{streak}y copies a result that spoils nothing.", "text")
