@@ -11,7 +11,7 @@ import psutil
 from bandit_tui.workers.pool import lender
 from bandit_tui.workers.worker import Worker
 
-CLOCK_FACTOR = 10
+CLOCK_FACTOR, LEAST_WAIT = 10, 30
 """Code that sleeps takes no processor time, so it is stopped after this many times its seconds."""
 
 
@@ -63,9 +63,9 @@ class Allowance:
             self._waited += min(now - then, 1)  # A longer gap was spent suspended.
             if process.memory_info().rss > self._most_megabytes * 1e6:
                 return f"it went over the memory limit of {self._most_megabytes:,g} MB."
-        limit = f"the time limit of {self._most_seconds:,g} s"
         if self.seconds > self._most_seconds:
+            limit = f"the time limit of {self._most_seconds:,g} s"
             return f"it went over {limit}; look for an endless loop, or slow code."
-        if self._waited > CLOCK_FACTOR * self._most_seconds:
-            return f"it slept or waited for {CLOCK_FACTOR} times {limit}."
+        if self._waited > (most := max(CLOCK_FACTOR * self._most_seconds, LEAST_WAIT)):
+            return f"it slept or waited for {most:,g} s, which the time limit does not allow."
         return ""

@@ -25,6 +25,7 @@ def test_a_call_that_never_returns_to_python_is_stopped_at_its_line():
 
 def test_sleeping_is_no_way_round_it(monkeypatch):
     monkeypatch.setattr(allowance, "CLOCK_FACTOR", 1)
+    monkeypatch.setattr(allowance, "LEAST_WAIT", 0)
     assert failure("time.sleep(1000)").startswith("é.py, line 2: it slept or waited")
 
 
