@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError
-from bandit_tui.files.games import daily_date
+from bandit_tui.files.games import daily_date, makeup
 from bandit_tui.files.store import Saved
 from bandit_tui.play.daily import streak
 from bandit_tui.play.game import Game
@@ -43,6 +43,18 @@ def daily_streak(games: Sequence[Saved], today: date) -> int:
     return streak(
         {day for game, day in begun if game.finished and daily_date(game.setup) == day}, today
     )
+
+
+def to_carry_on(games: Sequence[Saved], asked: Game | None) -> Saved | None:
+    """An unfinished game on the machine asked for, or for a daily one any game on it.
+
+    With none asked for, the last game if it is still in progress.
+    """
+    if not asked:
+        return next((last for last in games[:1] if not (last.finished or last.given_up)), None)
+    once = daily_date(asked.rules.setup) and not asked.friend
+    alike = (game for game in games if makeup(game.setup) == makeup(asked.rules.setup))
+    return next((game for game in alike if once or not game.finished), None)
 
 
 def restored(saved: Saved, catalog: Catalog) -> Game:

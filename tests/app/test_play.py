@@ -204,6 +204,13 @@ async def test_leaving_a_game_for_another_gives_it_up():
         await driver.until("Pull 1 of 30")
 
 
+async def test_keys_typed_straight_after_n_go_to_the_new_game():
+    async with playing() as driver:
+        old = driver.page.game
+        await driver.press(*"1n23")
+        assert (old.arms, driver.page.game.arms) == ([0], [1, 2])
+
+
 async def test_looking_at_an_old_review_gives_up_nothing():
     old = find_result(RESULT)
     Store().save(old, 30, Rivals(old.machine))

@@ -1,6 +1,7 @@
 """The Play screen: it starts, keeps and ends games, and shows the table or the review."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,11 +14,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.message import Message
+from textual.worker import Worker
 
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
-from bandit_tui.files.career import daily_streak, restored
-from bandit_tui.files.games import daily_date, find_game, makeup, new_game
+from bandit_tui.files.career import daily_streak, restored, to_carry_on
+from bandit_tui.files.games import daily_date, find_game, new_game
 from bandit_tui.files.store import Saved
 from bandit_tui.play.challenge import encode
 from bandit_tui.play.daily import DAILY, shared
@@ -33,7 +35,7 @@ from bandit_tui.ui.play.history import HistoryDialog
 from bandit_tui.ui.play.review import ReviewDialog, ReviewView
 from bandit_tui.ui.play.standings import opponent_colours
 from bandit_tui.ui.play.table import Table
-from bandit_tui.ui.terminal.typeahead import STEERING
+from bandit_tui.ui.terminal.typeahead import LONGEST_WAIT_SECONDS, STEERING
 from bandit_tui.ui.widgets.dialogs import Choice
 from bandit_tui.ui.widgets.keys import key
 
@@ -116,30 +118,21 @@ class PlayPage(Page):
             self.app.tell("That game counts as given up, unless you finish it from your history.")
         self._begin(game, colours)
 
-    def start_named(self, name: str) -> None:
-        self.start(partial(new_game, name))
+    def start_named(self, name: str) -> Worker[None]:
+        return self.start(partial(new_game, name))
 
-    def start_setup(self, setup: Experiment, colours: Sequence[int] = ()) -> None:
-        self.start(lambda: Game(Rules(setup, self.app.catalog)), colours)
+    def start_setup(self, setup: Experiment, colours: Sequence[int] = ()) -> Worker[None]:
+        return self.start(lambda: Game(Rules(setup, self.app.catalog)), colours)
 
     async def _carried_on(self, game: Game, any_game: bool = False) -> Game:
-        """In its place, an unfinished game on its machine, or for a daily one any game on it."""
         games: list[Saved] | None = None
         with suppress(TimeoutError):
             query = partial(self.app.store.games, None if any_game else game.rules.setup.seed)
             games = await asyncio.wait_for(self.app.read(query), STORE_SECONDS)
-        games, setup = games or [], game.rules.setup
-        if any_game:
-            wanted = [last for last in games[:1] if not (last.finished or last.given_up)]
-        else:
-            once = daily_date(setup) and not game.friend
-            wanted = [
-                g for g in games if makeup(g.setup) == makeup(setup) and (once or not g.finished)
-            ]
-        if not wanted:
+        if not (wanted := to_carry_on(games or [], None if any_game else game)):
             return game
         try:
-            older = await asyncio.to_thread(restored, wanted[0], self.app.catalog)
+            older = await asyncio.to_thread(restored, wanted, self.app.catalog)
         except InputError as error:
             self.app.tell(str(error), error=True)
             return game
@@ -263,13 +256,13 @@ class PlayPage(Page):
             request.setup.colours,
         )
 
-    def action_new_game(self) -> None:
+    async def action_new_game(self) -> None:
         setup = self.game.rules.setup
         again = find_game() if daily_date(setup) else replace(setup, seed=fresh_seed())
-        self.start_setup(again, self.table.colours)
+        await _begun(self.start_setup(again, self.table.colours))
 
-    def action_daily(self) -> None:
-        self.start_named(DAILY)
+    async def action_daily(self) -> None:
+        await _begun(self.start_named(DAILY))
 
     def action_puzzles(self) -> None:
         self.post_message(Go("puzzle", back=True))
@@ -310,3 +303,10 @@ class PlayPage(Page):
             self.app.tell("No games yet. Pull an arm to start one.")
         elif games and self.app.screen is self:
             self.app.push_screen(HistoryDialog(games, reopen))
+
+
+async def _begun(start: Worker[None]) -> None:
+    """Holds the keys typed ahead for a moment, since they are meant for the new game."""
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+    while not start.is_finished and time.monotonic() < deadline:
+        await asyncio.sleep(0.002)
