@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui import InputError
+from bandit_tui.charts.look import Look
 from bandit_tui.cli.games import asked_game, finished_game, read_pulls
 from bandit_tui.files.games import daily_date, daily_game, find_game, find_result
 from bandit_tui.play.challenge import encode
@@ -116,7 +117,8 @@ def test_a_streak_lasts_until_a_whole_day_is_missed():
 def test_the_shared_lines_spoil_nothing():
     day = date(2027, 1, 2)
     review = reviewed(Rules(daily_game(day)), [0, 1, 2] * 10)
-    title, figures, *rows = shared(review, day, 3).splitlines()
+    title, figures, *rows = shared(review, day, 3, Look()).splitlines()
+    assert shared(review, day, 3, Look("ascii")).isascii()
     assert title == "bandit-tui daily 2027-01-02" and figures.endswith("3-day streak")
     assert [len(row) for row in rows] == [10] * 3
     assert [square == "🟩" for square in "".join(rows)] == (review.costs == 0).tolist()

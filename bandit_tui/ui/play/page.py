@@ -285,7 +285,7 @@ class PlayPage(Page):
         def copy() -> None:
             game, review = self.game, self.review.review
             if game.over and review and (day := daily_date(game.rules.setup)):
-                text = shared(review, day, self._streak)
+                text = shared(review, day, self._streak, self.look)
             else:
                 text = f"bandit-tui play {encode_result(game) if game.over else encode(game.rules)}"
             shown = text if len(text) < LONGEST_SHOWN else printable(text, LONGEST_SHOWN)
