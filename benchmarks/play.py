@@ -8,6 +8,7 @@ import numpy as np
 from bandit_tui.files.experiments import presets
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.judge import Judge
+from bandit_tui.play.machine import stacked
 from bandit_tui.play.review import Review
 from bandit_tui.play.rules import Rules
 from benchmarks.app import SIZE, latency, report
@@ -33,13 +34,12 @@ def fairness(name):
     judge, rough = Judge(Rules(setup)), Judge(Rules(setup), estimate=True)
     rows, costs = [], []
     for place, agent in enumerate(setup.agents):
-        arms = np.stack([records[place].arms for records in games], axis=1)
-        rewards = np.stack([records[place].rewards for records in games], axis=1)
-        marks, scores = judge.mark(arms, rewards, 0 * arms), rewards.sum(0)
+        arms, rewards, shown = stacked([records[place] for records in games])
+        marks, scores = judge.mark(arms, rewards, shown), rewards.sum(0)
         expected = marks.perfect - marks.costs.sum(0)
         error = (scores - expected).std() / GAMES**0.5
         rows.append((scores.mean(), expected.mean(), error, marks.accuracy.mean(), agent))
-        costs.append([marks.costs, rough.mark(arms, rewards, 0 * arms).costs])
+        costs.append([marks.costs, rough.mark(arms, rewards, shown).costs])
     heading(f"{name}, {GAMES:,} games", "agent", "score", "perfect − mistakes", "accuracy")
     for score, expected, error, accuracy, agent in sorted(rows, reverse=True):
         row(f"`{agent}`", f"{score:.1f}", f"{expected:.1f} ± {2 * error:.1f}", f"{accuracy:.1%}")
