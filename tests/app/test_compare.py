@@ -254,7 +254,8 @@ async def test_saving_a_plug_in_reruns_it_and_a_mistake_spares_the_others():
         assert mean((await driver.finished()).results[1]) < 0 < mean(before.results[1])
         await driver.press("i")
         await driver.until("does not explain its choices")
-        await driver.press("P", "1")
+        await driver.press("P")
+        await driver.press("1")
         await driver.until(lambda: "Pull 2 of 100" in driver.text and "mine" in driver.text)
 
 

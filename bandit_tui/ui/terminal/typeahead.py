@@ -8,23 +8,26 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any
+from weakref import WeakSet
 
 from textual.app import App
 from textual.command import CommandPalette
 from textual.events import Event, Key
 from textual.message_pump import MessagePump
 from textual.widget import Widget
+from textual.worker import Worker
 
 LONGEST_WAIT_SECONDS = 1.0
 STEERING = "steering"
 """The group of workers whose outcome decides what the next key means: they list a dialog's
-choices, or act on one. Only keys that choose, or come straight after, give them a moment."""
+choices, or open a preset or a game. Keys typed ahead give each of them a moment, once."""
 
 
 class Typeahead:
     def __init__(self, app: App[Any], handle: Callable[[Event], Awaitable[None]]) -> None:
         self._app, self._handle = app, handle
         self.waiting: asyncio.Queue[Event] = asyncio.Queue()
+        self._too_slow: WeakSet[Worker[Any]] = WeakSet()
 
     async def feed(self) -> None:
         await self.settle()
@@ -35,17 +38,22 @@ class Typeahead:
                 await self._steered()
             await self._handle(event)
             await self.settle()
-            if key == "enter":
+            if key == "enter" or not any(
+                s.is_modal for s in self._app.screen_stack
+            ):  # Typing a search never waits.
                 await self._steered()
             self.waiting.task_done()
 
     async def _steered(self) -> None:
         deadline = time.monotonic() + LONGEST_WAIT_SECONDS
-        while time.monotonic() < deadline and any(
-            (worker.group == STEERING or isinstance(worker.node, CommandPalette))
-            and not worker.is_finished
+        while steering := [
+            worker
             for worker in self._app.workers
-        ):
+            if (worker.group == STEERING or isinstance(worker.node, CommandPalette))
+            and not (worker.is_finished or worker in self._too_slow)
+        ]:
+            if time.monotonic() > deadline:
+                self._too_slow.update(steering)
             await asyncio.sleep(0.002)
             await self.settle()
 
