@@ -23,9 +23,11 @@ SHAPES = {
     "1,000 arms, 200 runs": ("gaussian(arms=1000)", {"arms": 1000, "runs": 200, "steps": 1500}),
     "1 run": ("gaussian", {"runs": 1}),
     "10 runs": ("gaussian", {"runs": 10}),
+    "100 runs, 20,000 steps": ("gaussian", {"runs": 100, "steps": 20_000}),
     "50,000 runs, 200 steps": ("gaussian", {"runs": 50_000, "steps": 200}),
     "Bernoulli": ("bernoulli", {"kind": "bernoulli"}),
     "Bernoulli, 10 runs": ("bernoulli", {"kind": "bernoulli", "runs": 10}),
+    "Bernoulli, 100 runs": ("bernoulli", {"kind": "bernoulli", "runs": 100}),
     "drift": ("gaussian(drift=0.01)", {"kind": "drift"}),
 }
 ours = partial(compare, jobs=1)
