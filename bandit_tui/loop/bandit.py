@@ -59,8 +59,10 @@ class Bandit:
         if not self.environment.ranked:
             return per_arm
         if self._order is None:
-            self._order = np.argsort(-self.values, axis=0, kind="stable")[:, None]
-        return np.take_along_axis(per_arm, self._order, axis=0)
+            runs = self.values.shape[1]
+            self._order = np.argsort(-self.values, axis=0, kind="stable") * runs + np.arange(runs)
+        by_setting = per_arm.swapaxes(0, 1).reshape(per_arm.shape[1], -1)
+        return by_setting.take(self._order, axis=1).swapaxes(0, 1)
 
     def _take_in(self, shown: Array) -> None:
         self._shown, part, ceiling = shown, self._part or slice(None), self.environment.ceiling

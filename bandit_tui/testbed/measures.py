@@ -35,12 +35,14 @@ def step_regret(step: Step, arm: Arms) -> Array:
 def estimated_best(step: Step, arm: Arms) -> Array:
     estimates, bandit = step.estimates(untried=-np.inf), step.bandit
     favoured, best = estimates == estimates.max(0), bandit.values == bandit.summary[BEST]
-    share: Array = (favoured & best[:, None]).sum(0) / favoured.sum(0).clip(1)
+    right, tied = (x.sum(0, np.uint16) for x in (favoured & best[:, None], favoured))
+    share: Array = right / np.maximum(tied, 1)
     return share
 
 
 def arms(step: Step, arm: Arms) -> Array:
-    return step.bandit.in_order(np.arange(len(step.bandit.values))[:, None, None] == arm)
+    numbers = np.arange(len(step.bandit.values), dtype=arm.dtype)[:, None, None]
+    return step.bandit.in_order(numbers == arm).astype(np.float32)
 
 
 def estimates(step: Step, arm: Arms) -> Array:

@@ -117,16 +117,17 @@ class Scorecard:
         return np.reshape(own, (-1, *self._shape))
 
     def _measure(self, t: int, arm: Arms, reward: Array) -> None:
-        window = self._timeline.window(t)
+        window, pulled = self._timeline.window(t), arm.reshape(self._shape)
         if self._means:
             self._means.face(t, self.bandit.seen)
         for name, measure in self._measures.items():
-            if t == window[-1] or not measure.of_beliefs:
-                self._sums[name] = self._sums[name] + measure.read(self, arm.reshape(self._shape))
-            if t == window[-1]:
-                mean = self._sums[name] / np.float64(1 if measure.of_beliefs else len(window))
-                self._add(name, moments(mean[None]))
-                self._sums[name] = 0.0
+            if len(window) > 1 and not measure.of_beliefs:
+                self._sums[name] += measure.read(self, pulled).astype(float)
+                if t == window[-1]:
+                    self._add(name, moments(self._sums[name][None] / len(window)))
+                    self._sums[name] = 0.0
+            elif t == window[-1]:
+                self._add(name, moments(measure.read(self, pulled)[None].copy()))
         if self._means:
             self._means.learn(t, arm, reward)
 
