@@ -150,10 +150,6 @@ class Agent(Component):
         shapes = np.array(np.broadcast_arrays(a, b), float, ndmin=2)
         return sample_beta(self._batch.bits(), shapes, shapes.min())
 
-    def bits(self) -> np.random.SFC64:
-        """A stream of random bits, good for this step."""
-        return self._batch.bits()
-
     def generator(self) -> np.random.Generator:
         """A NumPy generator for any other distribution, good for this step."""
         return np.random.Generator(self._batch.bits())

@@ -4,6 +4,7 @@ import numpy as np
 
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Arms, Array, Precision, frozen
+from bandit_tui.core.beta_sampler import sample_beta
 from bandit_tui.core.choosing import chooser
 from bandit_tui.core.draws import Draws, Stream
 from bandit_tui.core.task import NOTHING, Observation, Task
@@ -30,6 +31,9 @@ class Batch:
         self._chooser = chooser(task.arms, runs, settings, compact=trusted)
         self.cells = self._chooser.cells if trusted else self._fresh_cells
         self._chunks: dict[int, tuple[int, int, Array]] = {}
+        self.steady = 1
+        """The agent's memory changes only after every so many steps."""
+        self._betas = NO_CHUNK
         self.begin(1, NOTHING, AT_START)
 
     def begin(self, t: int, seen: Observation, slot: int = 0) -> None:
@@ -59,6 +63,23 @@ class Batch:
         """A stream of any length for this step, for samplers that reject and retry."""
         self._slot += 1
         return self.source.bits((Stream.AGENT, self._slot, BITS), self.t)
+
+    def posterior_betas(self, record: Array, prior: Array, smallest: float) -> Array:
+        """A Beta draw for each arm and run. While memory is steady, many steps' at once."""
+        t, most = self.t, min(self.steady, draws.CHUNK_SIZE // record.size)
+        if most < 2:
+            return sample_beta(self.bits(), record + prior, smallest)
+        self._slot += 1
+        first, stop, chunk = self._betas
+        if not first <= t < stop:
+            into = (t - 1) % self.steady
+            first = t - into % most
+            stop = min(first + most, t - into + self.steady)
+            shapes = (record + prior)[:, None].repeat(stop - first, axis=1)
+            bits = self.source.bits((Stream.AGENT, self._slot, BITS), first)
+            first, stop, chunk = self._betas = first, stop, sample_beta(bits, shapes, smallest)
+        row: Array = chunk[t - first]
+        return row
 
     def argmax(self, scores: Array) -> Arms:
         if not self.trusted and np.isnan(self._checked(scores)).any():

@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import ONE, Array
 
-WORTH_VECTORISING = 400
+WORTH_VECTORISING = 1000
 
 
 def sample_beta(bits: np.random.SFC64, shapes: Array, smallest: float) -> Array:
@@ -13,10 +13,11 @@ def sample_beta(bits: np.random.SFC64, shapes: Array, smallest: float) -> Array:
 
     RandomState's algorithms are frozen, so a game's opponents play alike on every NumPy.
     """
-    a, b = shapes
-    if a.size < WORTH_VECTORISING or a.shape[-1] == 1 or smallest < 1:
-        return np.asarray(np.random.RandomState(bits).beta(a, b))
-    for_a, for_b = _gamma(bits, shapes)
+    if shapes.shape[-1] == 1 or smallest < 1:
+        return np.asarray(np.random.RandomState(bits).beta(*shapes))
+    few = shapes.size < WORTH_VECTORISING
+    gammas = np.random.RandomState(bits).standard_gamma(shapes) if few else _gamma(bits, shapes)
+    for_a, for_b = gammas[0], gammas[1]
     for_b += for_a
     for_a /= for_b
     drawn: Array = for_a

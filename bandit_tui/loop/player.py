@@ -86,6 +86,7 @@ class Player:
         swaps = self._cued and task.contexts > 1 and not kind.pools_contexts
         self._memory = ContextMemory(self.agent, self.batch.width, task.contexts) if swaps else None
         late = lateness(first)
+        self.batch.steady = 1 if self._cued else late["batch"]
         self.feedback = (
             Feedback(**late, steps=task.steps, fields=5) if sum(late.values()) > 1 else None
         )

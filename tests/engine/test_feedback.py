@@ -149,3 +149,14 @@ def test_the_best_possible_reward_has_its_band():
     result = one("random", runs=4000, steps=2)
     assert result.curves["best_reward_se"] == approx(0.5868 / math.sqrt(4000), rel=0.05)
     assert mean(result) == approx(0, abs=0.07)
+
+
+def test_draws_made_ahead_for_a_batch_are_fresh_at_each_step_and_survive_a_checkpoint():
+    sizes = {"runs": 300, "steps": 400, "charts": ("arms",)}
+    plan = Plan(Experiment("bernoulli(means=[1, 0])", ("thompson(batch=190)",), **sizes))
+    first = Simulation(plan, LocalExecutor(1))
+    next(first.rounds(1e-9, saving=0))
+    (resumed,) = Simulation(plan, LocalExecutor(1), saved=first.state()).finish().results
+    assert same_numbers(resumed, Simulation(plan, LocalExecutor(1)).finish().results[0])
+    assert resumed.curves["arms"][0, 190:].min() == 1
+    assert resumed.per_run["total_regret"].std() == approx(math.sqrt(190 / 4), rel=0.15)
