@@ -44,7 +44,7 @@ def kl_upper_bound(p: Array, limit: Array) -> Array:
     target = limit - win * np.log(win) - loss * np.log(loss)
     slack = limit * loss
     above = win + slack + np.sqrt(slack * (slack + 2 * win))
-    y = np.fmin(-np.log(1 - above), target / loss)
+    y = np.minimum(-np.log(np.maximum(1 - above, tiny**2)), target / loss)
     for _ in range(NEWTON_STEPS):
         q = 1 - np.exp(-y)
         y -= (loss * y - win * np.log(q) - target) * q / np.maximum(q - win, tiny)

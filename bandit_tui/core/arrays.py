@@ -20,7 +20,7 @@ SAFE_EXPONENT = 40
 @contextmanager
 def stepping() -> Iterator[None]:
     """How NumPy is set while agents play."""
-    with np.errstate(all="ignore"):  # Untried arms divide by zero on purpose.
+    with np.errstate(divide="ignore", invalid="ignore"):  # An untried arm is x/0 or 0/0 on purpose.
         np.setbufsize(512)  # A larger buffer is filled by copying whenever a row is broadcast.
         # Once glibc has freed so large a block, it stops handing each step's temporaries back to
         # the system, only to fault them in again. The block is never touched, so it costs nothing.

@@ -106,6 +106,20 @@ def test_choosing_changes_nothing_that_it_has_learnt(agent):
     assert all(np.array_equal(before[name], value) for name, value in saved(player).items())
 
 
+@every_pair
+def test_once_every_arm_is_tried_no_arithmetic_goes_wrong(agent, environment):
+    """The engine silences NumPy on division by zero, which only an untried arm excuses."""
+    pulls = [(arm, reward) for reward in (0, 1, 1) for arm in range(3)]
+    if "contextual" in environment or "linear" in environment:
+        agent += "(cue=False)"
+    player = after(agent, pulls, environment.replace("win=2.5, loss=-0.3, ", ""), steps=20, runs=4)
+    with np.errstate(all="raise", under="ignore"):
+        for t in range(10, 21):
+            player.learn(t, player.choose(t), np.array([0.0, 1, t % 2, t % 3 == 0]))
+    kept = [value for value in saved(player).values() if isinstance(value, np.ndarray)]
+    assert not any(np.isnan(array).any() for array in kept)
+
+
 def finite(result):
     return all(np.isfinite(curve).all() for curve in result.curves.values())
 
