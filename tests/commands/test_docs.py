@@ -109,11 +109,13 @@ def test_every_agent_environment_and_option_is_documented_with_its_default():
         ]
         for key, value in re.findall(r"(\w+)=([^,`)]+)", row.split("|")[1]):
             assert write(kind.parameters[key].default) == value
-        assert all(key in reference for key in kind.parameters)
+        for key in kind.parameters:  # As code, since a short name is inside many a word.
+            assert re.search(rf"[`( ]{key}=|`{key}`", row if len(key) < 3 else reference), key
     options = {
         flag
         for command in commands.commands.values()
         for option in command.params
         for flag in option.opts
     }
-    assert all(flag in reference for flag in options if flag.startswith("-"))
+    for flag in (flag for flag in options if flag.startswith("-")):
+        assert re.search(rf"[` ]{flag}[`, ]", reference), flag
