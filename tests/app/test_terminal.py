@@ -202,7 +202,7 @@ def test_answers_that_come_after_a_long_stall_do_not_reach_the_shell():
         terminal.expect(lambda _: terminal.received.count(b"\x1b[6n") > 1)
         answers = []
         terminal.screen.write_process_input = answers.append
-        terminal.send("tmg")
+        terminal.send("gbn")
         terminal.expect(lambda _: answers)
         terminal.send("q")
         terminal.watch(link.PATIENCE_SECONDS + 0.2)
