@@ -37,7 +37,7 @@ class IndexAgent(Agent):
                 f"A tie: arms {listed(tied)} share the highest {self.score_name}, {top}. "
                 f"Arm {arm + 1} was drawn at random."
             )
-        estimates = self.estimates()
+        estimates = type(self).estimates(self)  # A user's array may have taken the name.
         explored = estimates is not None and estimates[arm, 0] < estimates.max()
         second = int(np.argsort(scores)[-2])
         decimals = decimals_apart(scores[arm], scores[second])

@@ -10,11 +10,12 @@ from bandit_tui.agents.base import Agent
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.batch import Batch
 from bandit_tui.core.draws import Draws, Stream
-from bandit_tui.core.memory import places
 from bandit_tui.errors import PluginError, printable
-from bandit_tui.plugins.hidden import Inventory, spoken
-from bandit_tui.plugins.origin import Origin, seed_generators, seed_globals
+from bandit_tui.plugins.hidden import Inventory, own_again, spoken
+from bandit_tui.plugins.methods import estimates_of, explanation, method
+from bandit_tui.plugins.origin import Origin
 from bandit_tui.plugins.plain import ManyAgents
+from bandit_tui.plugins.seeding import globals_kept, seed_globals, seed_own
 
 
 class AgentReferee(Agent):
@@ -38,13 +39,16 @@ class AgentReferee(Agent):
             twin = self._started(Batch(self.task, Draws(0), self.runs + 1, 1, np.float64, False))
         self.inner = self._started(self._batch)
         if not self.plain:
-            seed_generators(vars(self.inner).values(), bits)
+            seed_own(self.inner, bits)
         self.inventory = Inventory(None if self.plain else self.inner)
         if self._swapped:
             self._refuse("start", self.inventory.unswappable(Inventory(twin), self.runs))
-        self._check_memory("start")
+        self._check_memory("start", thorough=True)
 
     def choose(self, t: int) -> Arms:
+        if t.bit_count() == 1 or t == self.task.steps:  # Dear checks are made ever more rarely.
+            self._check_memory("learn", thorough=True)
+            self._refuse("learn", self.inventory.altered() if self._swapped else "")
         seed_globals(self._seed + t)
         chosen = self.origin.call(self.inner.choose, t)
         arm = self.origin.call(np.asarray, chosen)
@@ -69,28 +73,30 @@ class AgentReferee(Agent):
             seed_globals(self._seed + 2**31 + t)
         self.inner.at_pull = self.at_pull
         self.origin.call(self.inner.learn, t, arm.astype(np.intp), reward.astype(float))
-        self._check_memory("learn")
+        self._check_memory("learn", thorough=False)
         if self._swapped:
-            self._refuse("learn", self.inventory.moved(self.inner, self.runs))
+            self._refuse("learn", self.inventory.moved(self.runs))
 
     def estimates(self) -> Array | None:
-        estimates = self.origin.call(self.inner.estimates)
+        with globals_kept():  # A chart must not change what it goes on to draw.
+            estimates = self.origin.call(estimates_of, self.inner, self.arms)
         return None if estimates is None else self._per_arm("estimates", estimates)
 
     def reach(self, t: int) -> tuple[Array, Array] | None:
-        ends = self.origin.call(lambda: (found := self.inner.reach(t)) and (found[0], found[1]))
-        return ends and (self._per_arm("reach", ends[0]), self._per_arm("reach", ends[1]))
+        if (ends := self._explanation("reach", t)) is None:
+            return None
+        low, high = self.origin.call(lambda: (ends[0], ends[1]))
+        return self._per_arm("reach", low), self._per_arm("reach", high)
 
     def numbers(self, t: int) -> dict[str, Array]:
-        columns = self.origin.call(lambda: dict(self.inner.numbers(t)))
+        columns = self.origin.call(lambda: dict(self._explanation("numbers", t) or {}))
         return {str(name): self._per_arm("numbers", column) for name, column in columns.items()}
 
     def why(self, t: int, arm: int) -> str:
-        seed_globals(self._seed + t)
-        return str(self.origin.call(self.inner.why, t, arm))
+        return str(self._explanation("why", t, arm) or "")
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
-        return str(self.origin.call(self.inner.update, before.inner, t, arm, reward))
+        return str(self._explanation("update", before.inner, t, arm, reward) or "")
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Only `update` looks at a copy."""
@@ -98,6 +104,11 @@ class AgentReferee(Agent):
         if type(self.inner).update is not Agent.update:
             twin.inner = self.origin.call(copy.deepcopy, self.inner, memo)
         return twin
+
+    def _explanation(self, name: str, *arguments: Any) -> Any:
+        with globals_kept():
+            seed_globals(self._seed + self._batch.t)
+            return self.origin.call(explanation, self.inner, name, *arguments)
 
     def _started(self, batch: Batch) -> Agent:
         origin, kind = self.origin, self.origin.load()
@@ -107,17 +118,21 @@ class AgentReferee(Agent):
         else:
             origin.call(kind.check, self._values, self.task)
             agent = origin.call(kind, self._values, batch)
-        origin.call(agent.start)
+        handed = dict(vars(agent))
+        origin.call(method(agent, "start"))
+        own_again(agent, handed)
+        if agent._batch is not batch:
+            self._refuse("start", "must not set self._batch, which Agent needs; rename it")
         return agent
 
-    def _check_memory(self, method: str) -> None:
-        watched = (
-            places(self.inner) if method == "start" and not self.plain else self.inventory.arrays
-        )
-        for place in watched:
-            value = place.holder.get(place.key) if isinstance(place.holder, dict) else None
-            if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isnan(value).any():
-                self._refuse(method, f"left NaN in {spoken(place.name)}; look for a 0/0")
+    def _check_memory(self, method: str, thorough: bool) -> None:
+        """Scanning a log of every step, at every step, would take the square of the time."""
+        for name, holder, key in self.inventory.arrays:
+            value = holder.get(key) if isinstance(holder, dict) else None
+            if not isinstance(value, np.ndarray) or value.dtype.kind != "f":
+                continue
+            if (thorough or value.size <= 4 * self.arms * self.runs) and np.isnan(value).any():
+                self._refuse(method, f"left NaN in {spoken(name)}; look for a 0/0")
 
     def _per_arm(self, method: str, values: Any) -> Array:
         array: Array = self.origin.call(np.array, values, float)

@@ -19,12 +19,20 @@ from bandit_tui.environments.base import (
 )
 from bandit_tui.errors import PluginError, printable
 from bandit_tui.plugins.apart import apart, owner_of
-from bandit_tui.plugins.hidden import Inventory
-from bandit_tui.plugins.origin import Origin, globals_restored, seed_globals
+from bandit_tui.plugins.hidden import Inventory, own_again
+from bandit_tui.plugins.methods import method
+from bandit_tui.plugins.origin import Origin, globals_restored
 from bandit_tui.plugins.plain import ManyEnvironments
+from bandit_tui.plugins.seeding import seed_globals, seed_own
 
 TRIAL_RUNS, TRIAL_STEPS = 20, 25
 LARGEST = 1e50
+ANSWERS = {
+    "features": ("a list of numbers, as many at every step", "(features, runs)"),
+    "values": ("a list with a number for each arm", "(arms, runs)"),
+    "pay": ("one number", "(runs,)"),
+}
+"""What each method gives, in a plain environment and in one on arrays."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,8 @@ class Facts:
     names: list[str]
     bounds: tuple[float, float] | None
     two_valued: bool
-    noise: float
+    noises: tuple[float, ...]
+    """One for all the arms, or one for each."""
     features: int
     ranked: bool
 
@@ -57,8 +66,10 @@ class EnvironmentReferee(Environment):
         facts = self._facts = _facts(kind, *trial)
         self.arms, self.ranked = facts.arms, facts.ranked
         low, high = facts.bounds or (-1, 1)
-        known = (low + high) / 2, (high - low) / 2, facts.noise, facts.bounds, facts.two_valued
-        return Task(facts.arms, steps, *known, features=facts.features)
+        noise = float(np.sqrt(np.mean(np.square(facts.noises))))
+        known = (low + high) / 2, (high - low) / 2, noise, facts.bounds, facts.two_valued
+        noises = facts.noises if len(facts.noises) > 1 else ()
+        return Task(facts.arms, steps, *known, noises=noises, features=facts.features)
 
     def start(self) -> None:
         self._given += ("_seed", "inventory")
@@ -70,28 +81,32 @@ class EnvironmentReferee(Environment):
             self.inner = self.origin.call(self.origin.load(), self._values)
         self.inner.join(np.float64, self.draws, self.runs)
         self.inner._given = ("_given", "dtype", "draws", "runs", "run", "rng", "pulled_value")
-        self.origin.call(self.inner.start)
+        handed = dict(vars(self.inner))
+        self.origin.call(method(self.inner, "start"))
+        own_again(self.inner, handed)
+        if not self.plain:
+            seed_own(self.inner, self.draws.bits((Stream.OWN, 4), 0), handed["rng"])
         self.inventory = Inventory(None if self.plain else self.inner)
 
     def features(self, t: int) -> Array | None:
         # Each step's draws begin afresh, so every agent meets the same ones whatever it pulled.
         self.draws.bits((Stream.OWN, 2), t)
         seed_globals(self._seed + t)
-        features: Any = self.origin.call(self.inner.features, t)
+        features: Any = self.origin.call(method(self.inner, "features"), t)
         if features is None and not (self._facts and self._facts.features):
             return None
-        length = self._facts.features if self._facts else np.shape(features)[:1] or (1,)
-        return self._numbers("features", features, (*np.ravel(length).tolist(), self.runs), t)
+        length = self._facts.features if self._facts else None
+        return self._numbers("features", features, t, length)
 
     def values(self, t: int) -> Array:
-        values = self.origin.call(self.inner.values, t)
-        return self._numbers("values", values, (self.arms, self.runs), t)
+        values = self.origin.call(method(self.inner, "values"), t)
+        return self._numbers("values", values, t, self.arms)
 
     def pay(self, t: int, arm: Arms) -> Array:
         seed_globals(self._seed + 2**31 + t)
         self.inner.pulled_value = self.pulled_value.copy()
-        paid = self.origin.call(self.inner.pay, t, arm.astype(np.intp))
-        rewards = self._numbers("pay", paid, (self.runs,), t)
+        paid = self.origin.call(method(self.inner, "pay"), t, arm.astype(np.intp))
+        rewards = self._numbers("pay", paid, t)
         if self._facts and self._facts.bounds:
             low, high = self._facts.bounds
             allowed, name = (low <= rewards) & (rewards <= high), "bounds"
@@ -114,12 +129,21 @@ class EnvironmentReferee(Environment):
     def arm_names(self) -> list[str]:
         return (self._facts and self._facts.names) or super().arm_names()
 
-    def _numbers(self, method: str, given: Any, shape: tuple[int, ...], t: int) -> Array:
-        """A copy, since a pull may change the environment's own."""
-        numbers: Array = self.origin.call(lambda: np.array(given, float, order="C"))
+    def _numbers(self, method: str, given: Any, t: int, *lengths: int | None) -> Array:
+        """A copy, since a pull may change the environment's own. A length may be left open."""
+        plain, array = ANSWERS[method]
+        rule = f"must return {plain if self.plain else f'an array shaped {array}'}"
+        try:
+            numbers: Array = np.array(given, float)
+        except (TypeError, ValueError) as error:
+            raise self.origin.broken(method, rule) from error
+        numbers = np.ascontiguousarray(numbers.T if self.plain else numbers)
+        if method == "features":  # A single one needs no axis.
+            numbers = np.atleast_2d(numbers)
+        shape = (*(length or len(numbers) for length in lengths), self.runs)
         if numbers.shape != shape:
             wanted, got = (s[:-1] if self.plain else s for s in (shape, numbers.shape))
-            raise self.origin.broken(method, f"must return numbers shaped {wanted}, not {got}")
+            raise self.origin.broken(method, f"{rule}: shape {wanted}, not {got}")
         if not np.abs(numbers).max() <= LARGEST:
             raise self.origin.broken(method, f"gave None, NaN or a huge number at step {t}")
         return numbers
@@ -130,7 +154,7 @@ class EnvironmentReferee(Environment):
         self.join(np.float64, Draws(0), TRIAL_RUNS)
         self.start()
         declared = self.inner.members[0] if isinstance(self.inner, ManyEnvironments) else self.inner
-        self.arms, names, bounds, two_valued, noise = _declarations(declared)
+        self.arms, names, bounds, two_valued, noises = _declarations(declared)
         errors, ranked, pulls = [], False, np.random.default_rng(0)
         for t in range(1, steps + 1):
             features, values = self.features(t), self.values(t)
@@ -140,10 +164,10 @@ class EnvironmentReferee(Environment):
             errors.append(self.pay(t, arm) - self.pulled_value)
         if (length := 0 if features is None else len(features)) > MOST_FEATURES:
             raise self.origin.broken("features", f"may give {MOST_FEATURES:,} numbers at most")
-        if noise is None:
+        if not noises:
             measured = float(f"{np.sqrt(np.mean(np.square(errors))):.2g}")
-            noise = (bounds[1] - bounds[0]) / 2 if bounds else measured
-        return Facts(self.arms, names, bounds, two_valued, noise, length, ranked and not names)
+            noises = ((bounds[1] - bounds[0]) / 2 if bounds else measured,)
+        return Facts(self.arms, names, bounds, two_valued, noises, length, ranked and not names)
 
 
 @functools.lru_cache(maxsize=64)
@@ -155,9 +179,10 @@ def _facts(kind: type[EnvironmentReferee], values: tuple[Any, ...], steps: int) 
         raise PluginError(f"{kind.name}: {error}") from error
 
 
-def _declarations(declared: object) -> tuple[int, list[str], Any, bool, float | None]:
+def _declarations(declared: object) -> tuple[int, list[str], Any, bool, tuple[float, ...]]:
     arms, names, payouts, bounds, noise = (
-        getattr(declared, name, None) for name in ("arms", "names", "payouts", "bounds", "noise")
+        None if callable(value := getattr(declared, name, None)) else value
+        for name in ("arms", "names", "payouts", "bounds", "noise")
     )
     if not isinstance(arms, int | float | np.integer) or arms not in range(2, MOST_ARMS + 1):
         raise PluginError(f"Set arms to a whole number from 2 to {MOST_ARMS:,}.")
@@ -167,11 +192,14 @@ def _declarations(declared: object) -> tuple[int, list[str], Any, bool, float | 
             low, high = ends = tuple(map(float, ends))
             if not -LARGEST < low < high < LARGEST:
                 raise ValueError(ends)
-        if len(names) not in (0, arms) or (noise is not None and not 0 <= float(noise) < LARGEST):
-            raise ValueError(noise)
+        noises = () if noise is None else tuple(map(float, np.ravel(noise)))
+        if len(names) not in (0, arms) or len(noises) not in (0, 1, arms):
+            raise ValueError(names, noises)
+        if not all(0 <= one < LARGEST for one in noises):
+            raise ValueError(noises)
     except (TypeError, ValueError) as error:
         raise PluginError(
-            "Declare payouts = (loss, win), bounds = (low, high), noise as one number from 0 up, "
-            "and names with one for each arm; or leave them out."
+            "Declare payouts = (loss, win), bounds = (low, high), noise as one number from 0 up "
+            "or one for each arm, and names with one for each arm; or leave them out."
         ) from error
-    return int(arms), names, ends, payouts is not None, None if noise is None else float(noise)
+    return int(arms), names, ends, payouts is not None, noises

@@ -1,20 +1,26 @@
 """Finds memory that copying or swapping arrays would miss."""
 
 import itertools
-import random
 import types
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
 
 from bandit_tui.core.memory import CODE, is_data, places
+from bandit_tui.plugins.seeding import Imprint
 
-GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 FOR_CONTEXTS = "to keep a memory for each context; or subclass PlainAgent, or set cue=False"
 
 
 def spoken(name: str) -> str:
     return f"self{name}"
+
+
+def own_again(owner: Any, handed: dict[str, Any]) -> None:
+    """An attribute that `start` has set is memory, even if one of that name was handed to it."""
+    kept = (name for name in owner._given if vars(owner).get(name) is handed.get(name))
+    owner._given = (*kept, "_given")
 
 
 class Inventory:
@@ -54,11 +60,25 @@ class Inventory:
             for name, _, _ in self.arrays
             if self.values[name].shape[-1:] == np.shape(twin.values[name])[-1:] == (runs,)
         }
-        return self.moved(self._owner, runs)
+        # Nor must a table, a distribution or any other object that has no arrays to swap.
+        self._opaque = {
+            name: content
+            for name, value in self.values.items()
+            if not (is_data(value) or _is_constant(value))
+            and isinstance(content := Imprint(value).content, bytes)
+        }
+        return self.moved(runs)
 
-    def moved(self, owner: object, runs: int) -> str:
+    def altered(self) -> str:
+        """As `moved`, but for the insides of objects, which are dear to look into."""
+        for name, content in self._opaque.items():
+            if Imprint(self.values[name]).content != content:
+                return _unswappable(name)
+        return ""
+
+    def moved(self, runs: int) -> str:
         """Why its memory can no longer be swapped."""
-        now = {place.name: place for place in places(owner)}
+        now = {place.name: place for place in places(self._owner)}
         for name in now.keys() ^ self.values.keys():
             whole = spoken(name.partition("[")[0])
             return f"must keep {whole} as a NumPy array made in start, {FOR_CONTEXTS}"
@@ -72,17 +92,21 @@ class Inventory:
                 name in self._constant and not np.array_equal(value, self._constant[name])
             ):
                 return f"must keep {spoken(name)} as start made it, the run last, {FOR_CONTEXTS}"
-        hidden = self._hidden({name: place.value for name, place in now.items()}, GENERATORS)
-        return hidden and f"must keep {spoken(hidden)} as NumPy arrays or numbers, {FOR_CONTEXTS}"
+        hidden = self._hidden({name: place.value for name, place in now.items()}, self._opaque)
+        return hidden and _unswappable(hidden)
 
-    def _hidden(self, now: dict[str, Any], harmless: tuple[type, ...] = ()) -> str:
+    def _hidden(self, now: dict[str, Any], harmless: Container[str] = ()) -> str:
         """The first value that is neither data, nor the constant that it was at the start."""
         for name, value in now.items():
             first = self.values[name]
-            same = value is first and (_is_constant(value) or isinstance(value, harmless))
+            same = value is first and (_is_constant(value) or name in harmless)
             if not (same or (is_data(value) and is_data(first))):
                 return name
         return ""
+
+
+def _unswappable(name: str) -> str:
+    return f"must keep {spoken(name)} as NumPy arrays or numbers, {FOR_CONTEXTS}"
 
 
 def _is_constant(value: object) -> bool:

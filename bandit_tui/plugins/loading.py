@@ -1,6 +1,5 @@
 """Adds users' agents and environments to the catalog, as stand-ins with their names."""
 
-import inspect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,12 +15,12 @@ from bandit_tui.notation.syntax import normal_name
 from bandit_tui.plugins.agent_referee import AgentReferee
 from bandit_tui.plugins.apart import apart
 from bandit_tui.plugins.environment_referee import EnvironmentReferee
+from bandit_tui.plugins.methods import check_methods, is_abstract
 from bandit_tui.plugins.origin import Origin, origins
 from bandit_tui.plugins.plain import PlainAgent, PlainEnvironment
 from bandit_tui.plugins.source import Source
 
 BASES = (Agent, PlainAgent, Environment, PlainEnvironment)
-METHODS = ("__init__", "start", "choose", "learn", "values", "pay")
 PLAIN_RUNS, ARRAY_RUNS = 100, 1000
 """The most runs that users' code plays at once, so that even one slow agent fills the cores."""
 
@@ -54,6 +53,8 @@ class Declaration:
 
     is_agent: bool
     attributes: dict[str, Any]
+    abstract: bool
+    ancestors: list[str]
 
 
 def catalog_with(plugins: Iterable[Path | type], built_in: bool = True) -> Catalog:
@@ -65,10 +66,8 @@ def catalog_with(plugins: Iterable[Path | type], built_in: bool = True) -> Catal
     for plugin in dict.fromkeys(plugins):
         for origin, declared in _declared_in(plugin):
             kinds: dict[str, Any] = catalog if declared.is_agent else catalog.environments
-            name, noun = (
-                declared.attributes["name"],
-                "agent" if declared.is_agent else "environment",
-            )
+            name = declared.attributes["name"]
+            noun = "agent" if declared.is_agent else "environment"
             if name in kinds and origins([kinds[name]]) != [origin]:
                 raise InputError(
                     f"There is already an {noun} '{printable(name)}'. Change its `name`."
@@ -100,12 +99,13 @@ def _declared_in(plugin: Path | type) -> Iterator[tuple[Origin, Declaration]]:
             )
         yield Origin(None, plugin), _declaration(plugin)
         return
-    found = False
-    for path in plugin_files(plugin) if plugin.is_dir() else [plugin]:
-        source = Source.read(path)
-        for name, declared in apart(frozenset([source]), _declarations, source).items():
-            found = True
-            yield Origin(source, name), declared
+    found = {
+        Origin(source, name): declared
+        for source in map(Source.read, plugin_files(plugin) if plugin.is_dir() else [plugin])
+        for name, declared in apart(frozenset([source]), _declarations, source).items()
+    }
+    bases = {name for declared in found.values() for name in declared.ancestors}
+    yield from (pair for pair in found.items() if not (pair[1].abstract and pair[0].kind in bases))
     if not found:
         kinds = "Agent, PlainAgent, Environment or PlainEnvironment"
         raise NoPluginError(
@@ -125,11 +125,16 @@ def _declarations(source: Source) -> dict[str, Declaration]:
 
 def _declaration(kind: type[Component]) -> Declaration:
     base = next(base for base in BASES if issubclass(kind, base))
-    _check_methods(kind, base)
+    check_methods(kind, base)
+    for parameter in kind.parameters.values():
+        if not type(parameter).__module__.startswith("bandit_tui."):
+            raise PluginError(
+                f"Declare {parameter.name} with Number, Whole, Switch, Schedule or Text."
+            )
     plain, own = base in (PlainAgent, PlainEnvironment), vars(kind)
     attributes = {
         "name": normal_name(str(own.get("name", kind.__name__))),
-        "title": str(own.get("title", "")),
+        "title": _text(own.get("title")),
         "__doc__": kind.__doc__,
         "parameters": kind.parameters,
         "positional": kind.positional,
@@ -137,29 +142,11 @@ def _declaration(kind: type[Component]) -> Declaration:
         "most_runs": PLAIN_RUNS if plain else ARRAY_RUNS,
         "pools_contexts": plain or bool(getattr(kind, "pools_contexts", False)),
     }
-    attributes |= {key: str(getattr(kind, key, "")) for key in ("source", "exercise")}
-    return Declaration(base in (Agent, PlainAgent), attributes)
+    attributes |= {key: _text(getattr(kind, key, None)) for key in ("source", "exercise")}
+    ancestors = [ancestor.__name__ for ancestor in kind.__mro__[1:]]
+    return Declaration(base in (Agent, PlainAgent), attributes, is_abstract(kind), ancestors)
 
 
-def _check_methods(kind: type[Any], base: type[Any]) -> None:
-    own_update = getattr(kind, "update", None) is not getattr(base, "update", None)
-    if own_update and hasattr(base, "learn") and kind.learn is base.learn:
-        raise PluginError(f"{kind.__name__} must learn in learn(self, t, arm, reward), not update.")
-    for name in (name for name in METHODS if hasattr(base, name)):
-        wanted = list(inspect.signature(getattr(base, name)).parameters)
-        try:
-            inspect.signature(getattr(kind, name)).bind(*wanted)
-        except TypeError as error:
-            fix = (
-                "set up in start(self)"
-                if name == "__init__"
-                else f"write {name}({', '.join(wanted)})"
-            )
-            raise PluginError(
-                f"{kind.__name__}.{name} takes the wrong arguments: {fix}."
-            ) from error
-    for parameter in kind.parameters.values():
-        if not type(parameter).__module__.startswith("bandit_tui."):
-            raise PluginError(
-                f"Declare {parameter.name} with Number, Whole, Switch, Schedule or Text."
-            )
+def _text(value: object) -> str:
+    """Nothing, if the name is that of a parameter or a method."""
+    return value if isinstance(value, str) else ""

@@ -1,16 +1,14 @@
 """Where a user's class comes from, and how its mistakes are traced to a line."""
 
-import random
 import traceback
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
 from bandit_tui.errors import InputError, PluginError, printable
+from bandit_tui.plugins.seeding import globals_kept
 from bandit_tui.plugins.source import Source
 from bandit_tui.workers.serve import Pulse
 
@@ -76,33 +74,6 @@ def origins(kinds: Iterable[type]) -> list[Origin]:
     return [origin for kind in kinds if (origin := getattr(kind, "origin", None))]
 
 
-def seed_globals(number: int) -> None:
-    """So that code which uses `random` or `np.random` repeats."""
-    random.seed(number)
-    np.random.seed(number % 2**32)  # noqa: NPY002 (it is users' code that draws from it)
-
-
-def seed_generators(values: Iterable[object], bits: np.random.SFC64) -> None:
-    """Likewise for any of these values that are generators of a user's own."""
-    for value in values:
-        if isinstance(value, random.Random):
-            value.seed(int(bits.random_raw()))
-        elif isinstance(value, np.random.RandomState):
-            value.seed(int(bits.random_raw()) % 2**32)
-        elif isinstance(value, np.random.Generator):
-            kind: Any = type(value.bit_generator)
-            value.bit_generator.state = kind(int(bits.random_raw())).state
-
-
-@contextmanager
-def globals_restored(kinds: Iterable[type]) -> Iterator[None]:
-    """A class from the caller's Python runs beside the caller's own use of those generators."""
-    if all(origin.source for origin in origins(kinds)):
-        yield
-        return
-    plain, numpy = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
-    try:
-        yield
-    finally:
-        random.setstate(plain)
-        np.random.set_state(numpy)  # noqa: NPY002
+def globals_restored(kinds: Iterable[type]) -> AbstractContextManager[None]:
+    """A class from the caller's Python runs beside the caller's own use of `random`."""
+    return nullcontext() if all(origin.source for origin in origins(kinds)) else globals_kept()

@@ -1,7 +1,6 @@
 """What a class's code can reach without `self`: on classes, global, enclosed, or as a default."""
 
 import itertools
-import pickle
 import types
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,13 +14,6 @@ class Variable(NamedTuple):
     name: str
     value: Any
     assign: Callable[[Any], object]
-
-    def pickled(self) -> bytes | int:
-        """Changes when its value does; for what cannot be looked into, when that is replaced."""
-        try:
-            return pickle.dumps(self.value)
-        except (pickle.PickleError, TypeError, AttributeError, RecursionError):
-            return id(self.value)
 
 
 def outside(kind: type) -> Iterator[Variable]:

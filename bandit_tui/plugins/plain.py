@@ -2,7 +2,8 @@
 
 import math
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +16,9 @@ from bandit_tui.core.task import Task
 from bandit_tui.environments.base import Environment
 from bandit_tui.errors import printable
 from bandit_tui.notation.spec import Component, provided
-from bandit_tui.plugins.origin import Origin, seed_generators
+from bandit_tui.plugins.methods import estimates_of, explanation, method
+from bandit_tui.plugins.origin import Origin
+from bandit_tui.plugins.seeding import seed_own
 from bandit_tui.workers.serve import Pulse
 
 
@@ -31,6 +34,13 @@ class PlainAgent(Component):
     task: Task
     rng: np.random.Generator
     _among: tuple["ManyAgents", int]
+    _given = ("_among",)
+
+    @provided
+    def context(self) -> int:
+        """The one that it plays in, numbered from 0."""
+        many, run = self._among
+        return int(many.context[run])
 
     @provided
     def features(self) -> Array:
@@ -48,8 +58,11 @@ class PlainAgent(Component):
     def learn(self, t: int, arm: int, reward: float) -> None:
         """Takes in a reward. The arm need not be the one that `choose` gave."""
 
-    def argmax(self, scores: Sequence[float]) -> int:
+    def argmax(self, scores: Iterable[float] | dict[int, float]) -> int:
         """The arm with the highest score, with ties broken at random."""
+        if isinstance(scores, dict):
+            return int(list(scores)[self.argmax(scores.values())])
+        scores = scores.tolist() if isinstance(scores, np.ndarray) else list(scores)
         if any(map(math.isnan, scores)):
             raise FloatingPointError("a score is NaN")
         best = max(scores)
@@ -77,7 +90,9 @@ class ManyAgents(Agent):
         self._features: Array | None = None
 
     def start(self) -> None:
-        self._everywhere = None if self.cue and self.task.contexts > 1 else self._present()
+        self._seeds_own = True
+        first = self._present()
+        self._everywhere = None if self.cue and self.task.contexts > 1 else first
 
     def choose(self, t: int) -> Arms:
         self._features, arms = None, []
@@ -98,16 +113,24 @@ class ManyAgents(Agent):
             agent.learn(t, pulled, paid)
 
     def estimates(self) -> Array | None:
-        rows = [agent.estimates() for agent in self._everywhere or self._present()]
+        with self._rng_kept():
+            rows = [estimates_of(agent, self.arms) for agent in self._everywhere or self._present()]
         return None if rows[0] is None else np.array(rows, float).T
 
     def why(self, t: int, arm: int) -> str:
-        return self._present()[0].why(t, arm)
+        with self._rng_kept():
+            return str(explanation(self._present()[0], "why", t, arm) or "")
 
     def seen_features(self) -> Array:
         if self._features is None:
             self._features = self.features
         return self._features
+
+    @contextmanager
+    def _rng_kept(self) -> Iterator[None]:
+        state = self._bits.state
+        yield
+        self._bits.state = state
 
     def _present(self) -> list[PlainAgent]:
         return [self._agents.get(key) or self._new(key) for key in enumerate(self.context.tolist())]
@@ -117,8 +140,9 @@ class ManyAgents(Agent):
         agent.arms, agent.task, agent.rng = self.arms, self.task, self._rng
         agent._among, self._agents[key] = (self, key[0]), agent
         Pulse.calls += 1
-        agent.start()
-        seed_generators([v for v in vars(agent).values() if v is not self._rng], self._bits)
+        method(agent, "start")()
+        # If the first keeps no generator, the rest are spared the search.
+        self._seeds_own = self._seeds_own and seed_own(agent, self._bits, self._rng)
         return agent
 
 
@@ -145,26 +169,30 @@ class PlainEnvironment(Component):
 
 
 class ManyEnvironments(Environment):
-    """A plain environment for each run."""
+    """A plain environment for each run. It answers with a list, whose first axis is the run."""
 
     def __init__(self, values: Mapping[str, Any], origin: Origin) -> None:
         self._values, self._kind = values, origin.load()
 
     def start(self) -> None:
         self.members: list[PlainEnvironment] = [self._kind(self._values) for _ in self.run]
-        rng = self.rng
+        bits, seeds_own = self.draws.bits((Stream.OWN, 4), 0), True
         for member in self.members:
             Pulse.calls += 1
-            member.rng = rng
-            member.start()
+            member.rng = self.rng
+            method(member, "start")()
+            seeds_own = seeds_own and seed_own(member, bits, self.rng)
+        self._each = {
+            name: [method(member, name) for member in self.members]
+            for name in ("features", "values", "pay")
+        }
 
-    def features(self, t: int) -> Array | None:
-        rows = [member.features(t) for member in self.members]
-        return None if rows[0] is None else np.array(rows, float).T
+    def features(self, t: int) -> Any:
+        rows = [features(t) for features in self._each["features"]]
+        return None if rows[0] is None else rows
 
-    def values(self, t: int) -> Array:
-        return np.array([member.values(t) for member in self.members], float).T
+    def values(self, t: int) -> Any:
+        return [values(t) for values in self._each["values"]]
 
-    def pay(self, t: int, arm: Arms) -> Array:
-        pulls = zip(self.members, arm.tolist(), strict=True)
-        return np.array([member.pay(t, pulled) for member, pulled in pulls])
+    def pay(self, t: int, arm: Arms) -> Any:
+        return [pay(t, pulled) for pay, pulled in zip(self._each["pay"], arm.tolist(), strict=True)]

@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from bandit_tui.errors import PluginError, printable
+from bandit_tui.plugins.seeding import seed_globals
 from bandit_tui.text_files import read_bytes
 from bandit_tui.workers.serve import Pulse
 
@@ -65,6 +66,7 @@ class Source:
             Pulse.files |= {path for _, path, _ in self.modules}
             sys.meta_path.insert(0, _Importer(package, self))
             sys.path.append(str(self.paths[0].parent))  # For what it imports by other means.
+            seed_globals(0)  # What it draws as it loads must be the same in every process.
         return importlib.import_module(f"{package}.{MAIN}")
 
 

@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,11 +19,15 @@ from bandit_tui.loop.bandit import Bandit
 from bandit_tui.loop.play import play, unrecorded
 from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
-from bandit_tui.plugins.hidden import GENERATORS
-from bandit_tui.plugins.origin import globals_restored, origins, seed_generators
+from bandit_tui.plugins.apart import owner_of
+from bandit_tui.plugins.origin import globals_restored, origins
 from bandit_tui.plugins.outside import Variable, outside
+from bandit_tui.plugins.seeding import Imprint, generators_in, seed_generators
 
 REHEARSAL_STEPS, REHEARSAL_RUNS = 1000, 2
+
+Change: TypeAlias = tuple[Variable, bytes | int | None]
+"""A variable, and what it was at first."""
 
 _as_written: weakref.WeakKeyDictionary[type, dict[str, bytes | int]] = weakref.WeakKeyDictionary()
 """What was outside each class before it first played."""
@@ -40,17 +45,23 @@ class Watch:
             for kind in (spec.kind, type(environment))
             for origin in origins([kind])
         }
-        for kind in self._kinds.values():
-            if kind not in _as_written:
-                _as_written[kind] = {found.name: found.pickled() for found in outside(kind)}
-        self._has_generators = self._seed(draws)
+        # A file is loaded once. The caller's class may be changed between one catalog and the next.
+        self._as_written = {
+            stand_in: _as_written.setdefault(kind if owner_of([stand_in]) else stand_in, {})
+            for stand_in, kind in self._kinds.items()
+        }
+        for stand_in, first in self._as_written.items():
+            if not first:
+                first |= {v.name: Imprint(v.value).content for v in outside(self._kinds[stand_in])}
+        self._find_generators()
+        self._seed(draws)
 
     def can_copy(self, *parts: object) -> bool:
         """Whether these agents and environments could carry on from a copy of their arrays."""
         inventories = [
             inventory for part in parts if (inventory := getattr(part, "inventory", None))
         ]
-        unchanged = not self._has_generators and not self._suspects()
+        unchanged = not self._generators and not self._suspects()
         return unchanged and all(inventory.copyable() for inventory in inventories)
 
     def check(self) -> None:
@@ -62,36 +73,40 @@ class Watch:
             getattr(k, "plain", False) or (swapped and k is self._spec.kind) for k in suspects
         )
         changed = [pair for pairs in suspects.values() for pair in pairs]
-        try:
-            for variable, first in changed:  # The first rehearsal finds all as it was written.
-                if isinstance(first, bytes):
-                    variable.assign(pickle.loads(first))
-            same = np.array_equal(self._rehearse(False), self._rehearse(bool(together)))
-        finally:
-            for variable, _ in changed:
+        self._reset(changed)
+        if np.array_equal(self._rehearse(False), self._rehearse(together)):
+            for variable, _ in changed:  # It is a log or a cache, which its owner may want.
                 variable.assign(variable.value)
-        if not same:
+        else:
+            self._reset(changed)
             raise PluginError(
                 f"{min(variable.name for variable, _ in changed)} is outside self, so one run "
                 "learns from another. Create it in start, as an attribute of self."
             )
 
-    def _suspects(self) -> dict[type, list[tuple[Variable, bytes | int | None]]]:
-        """By stand-in: the variables that have changed, each with what it was."""
-        found: dict[type, list[tuple[Variable, bytes | int | None]]] = {}
+    def _suspects(self) -> dict[type, list[Change]]:
+        """By stand-in: the variables that have changed."""
+        found: dict[type, list[Change]] = {}
         for stand_in, kind in self._kinds.items():
             for variable in outside(kind):
-                first = _as_written[kind].get(variable.name)
-                if not isinstance(variable.value, GENERATORS) and variable.pickled() != first:
+                first = self._as_written[stand_in].get(variable.name)
+                if Imprint(variable.value).content != first:
                     found.setdefault(stand_in, []).append((variable, first))
         return found
 
-    def _seed(self, draws: Draws) -> bool:
-        values = [found.value for kind in self._kinds.values() for found in outside(kind)]
-        generators = [value for value in values if isinstance(value, GENERATORS)]
-        if generators:
-            seed_generators(generators, draws.bits((Stream.OWN, 3), 0))
-        return bool(generators)
+    def _reset(self, changed: list[Change]) -> None:
+        for variable, first in changed:
+            if isinstance(first, bytes):
+                variable.assign(pickle.loads(first))
+        self._find_generators()
+
+    def _find_generators(self) -> None:
+        kinds = self._kinds.values()
+        self._generators = generators_in(found.value for kind in kinds for found in outside(kind))
+
+    def _seed(self, draws: Draws) -> None:
+        if self._generators:
+            seed_generators(self._generators, draws.bits((Stream.OWN, 3), 0))
 
     def _rehearse(self, in_company: bool) -> Array:
         """The pulls of a tiny block, perhaps with another block played in between its steps."""
@@ -109,7 +124,7 @@ class Watch:
             blocks.append((bandit, [(Player([self._spec], task, draws, REHEARSAL_RUNS), recorder)]))
         for t in range(1, min(task.steps, REHEARSAL_STEPS) + 1):
             for bandit, players in blocks:
-                if self._has_generators:
+                if self._generators:
                     self._seed(Draws(t))
                 play(bandit, players, [t])
         return np.array(pulls)

@@ -113,8 +113,9 @@ class Scorecard:
 
     def estimates(self, untried: float) -> Array:
         agent: Any = (self._means or self.player).agent
-        own = np.where(agent.N > 0, agent.Q, untried) if self._means else agent.estimates()
-        return np.reshape(own, (-1, *self._shape))
+        own = agent.estimates()
+        known = agent.N > 0 if self._means else np.isfinite(own)
+        return np.where(known, own, untried).reshape(-1, *self._shape)
 
     def _measure(self, t: int, arm: Arms, reward: Array) -> None:
         window, pulled = self._timeline.window(t), arm.reshape(self._shape)

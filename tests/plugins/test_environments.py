@@ -64,12 +64,14 @@ def test_inspect_and_the_problem_chart_work_on_a_file():
         ({"arms": 1}, "Set arms to a whole number"),
         ({"payouts": (1, 0)}, r"payouts = \(loss, win\)"),
         ({"payouts": (0, 1)}, r"pay gave .* but payouts is \(0, 1\)"),
-        ({"values": lambda self, t: [1]}, r"values must return numbers shaped \(2,\), not \(1,\)"),
+        ({"values": lambda self, t: [1]}, r"a number for each arm: shape \(2,\), not \(1,\)"),
+        ({"values": lambda self, t: {0: 1, 1: 2}}, "values must return a list with a number"),
+        ({"pay": lambda self, arm, t: 0}, r"write pay\(self, t, arm\)"),
         ({"pay": lambda self, t, arm: None}, "pay gave None, NaN or a huge number at step 1"),
         ({"pay": lambda self, t, arm: 1 / (t - 50)}, "ZeroDivisionError"),
         (
             {"features": lambda self, t: [1.0] * (1 + (t > 40))},
-            r"features must return numbers shaped \(1,\)",
+            r"as many at every step: shape \(1,\)",
         ),
     ],
 )

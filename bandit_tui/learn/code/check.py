@@ -16,11 +16,11 @@ from bandit_tui.learn.code.examiner import Examiner
 from bandit_tui.learn.code.exercises import EXERCISES, Exercise, exercise_named
 from bandit_tui.learn.code.student import Student
 from bandit_tui.plugins.apart import apart
-from bandit_tui.plugins.hidden import GENERATORS
 from bandit_tui.plugins.loading import Catalog, catalog_with
 from bandit_tui.plugins.origin import Origin, globals_restored, origins
 from bandit_tui.plugins.outside import outside
 from bandit_tui.plugins.plain import PlainAgent
+from bandit_tui.plugins.seeding import Imprint
 from bandit_tui.plugins.source import Source
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
@@ -136,7 +136,7 @@ def _mark(origin: Origin, name: str, form: Exercise, seed: int) -> Mark:
 
 
 def _outside(kind: type) -> dict[str, bytes | int]:
-    return {v.name: v.pickled() for v in outside(kind) if not isinstance(v.value, GENERATORS)}
+    return {v.name: Imprint(v.value).content for v in outside(kind)}
 
 
 def _raised(error: PluginError, student: Student, name: str) -> tuple[str, str]:

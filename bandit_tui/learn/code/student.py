@@ -8,8 +8,9 @@ import numpy as np
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import PluginError, printable
 from bandit_tui.learn.code.case import USUAL, Case
-from bandit_tui.plugins.origin import Origin, seed_generators, seed_globals
+from bandit_tui.plugins.origin import Origin
 from bandit_tui.plugins.plain import PlainAgent
+from bandit_tui.plugins.seeding import seed_globals, seed_own
 
 
 class Student:
@@ -50,7 +51,7 @@ class Student:
         agent: PlainAgent = self._origin.call(self.kind, values)
         agent.arms, agent.task, agent.rng = case.arms, case.task, self._rng
         self._origin.call(agent.start)
-        seed_generators([v for v in vars(agent).values() if v is not self._rng], self._bits)
+        seed_own(agent, self._bits, self._rng)
         return agent
 
     def _feed(self, agent: PlainAgent, case: Case, t: int) -> None:

@@ -1,0 +1,252 @@
+"""Plug-ins as people write them: with their own generators, and names that are also ours."""
+
+import logging
+import math
+import random
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bandit_tui import Environment, InputError, PlainAgent, PlainEnvironment
+from bandit_tui.plugins.loading import catalog_with
+from bandit_tui.testbed.executor import LocalExecutor
+from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.plan import Plan
+from bandit_tui.testbed.simulation import Simulation
+from bandit_tui.testbed.trace import Trace
+from bandit_tui.workers.pool import end_workers
+from tests.plugins.files.memory import Average
+from tests.support import one, same_numbers
+
+TINY = {"runs": 6, "steps": 40}
+BELIEFS = ["estimates", "estimated_best"]
+
+
+@dataclass
+class Dice:
+    rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(1))
+
+
+DICE, FROZEN = Dice(), stats.uniform()
+
+
+class Plain(PlainAgent):
+    def start(self):
+        self.Q, self.N = [0.0] * self.arms, [0] * self.arms
+        self.prepare()
+
+    def prepare(self):
+        pass
+
+    def coin(self):
+        return self.rng.random()
+
+    def scores(self):
+        return self.Q
+
+    def choose(self, t):
+        return random.randrange(self.arms) if self.coin() < 0.2 else self.argmax(self.scores())
+
+    def learn(self, t, arm, reward):
+        self.N[arm] += 1
+        self.Q[arm] += (reward - self.Q[arm]) / self.N[arm]
+
+
+class Steady(PlainEnvironment):
+    arms = 3
+
+    def start(self):
+        self.means = self.rng.normal(size=3)
+
+    def values(self, t):
+        return self.means
+
+    def pay(self, t, arm):
+        return self.means[arm] + self.rng.normal()
+
+
+class Arrays(Environment):
+    arms = 3
+
+    def start(self):
+        self.means = self.rng.normal(size=(3, self.runs))
+
+    def values(self, t):
+        return self.means
+
+    def pay(self, t, arm):
+        return self.pulled_value + self.rng.normal(size=self.runs)
+
+
+def variant(base, **members):
+    return type("Mine", (base,), members)
+
+
+def setting(base, make):
+    """A subclass whose `start` also sets these attributes."""
+    return variant(base, start=lambda self: (base.start(self), vars(self).update(make(self))))
+
+
+def specs(kind, environment="gaussian(arms=3)"):
+    name = kind.__name__.lower()
+    return (name, environment) if hasattr(kind, "choose") else ("ucb", name)
+
+
+def played(kind, *environment, **options):
+    return one(*specs(kind, *environment), plugins=[kind], **TINY | options)
+
+
+def planned(kind):
+    agent, environment = specs(kind)
+    return Plan(Experiment(environment, (agent,), **TINY), catalog_with([kind]))
+
+
+def inspected(kind):
+    plan = planned(kind)
+    trace = Trace(plan.entries[0].agent, plan.problems[0], 0)
+    assert [trace.moment(t).arm for t in range(1, 41)] == trace.arms.tolist()
+    return trace
+
+
+RANDOM = {
+    "inline": variant(Plain, coin=lambda self: np.random.default_rng().random()),
+    "inline Random": variant(Plain, coin=lambda self: random.Random().random()),
+    "in start": setting(Plain, lambda self: {"Q": list(np.random.default_rng().normal(size=3))}),
+    "in a global object": variant(Plain, coin=lambda self: DICE.rng.random()),
+    "scipy.stats": variant(Plain, coin=lambda self: FROZEN.rvs()),
+    "in estimates": variant(Plain, estimates=lambda self: self.rng.random(3) + random.random()),
+    "environment's": setting(Steady, lambda self: {"rng": np.random.default_rng()}),
+    "array environment's": setting(Arrays, lambda self: {"rng": np.random.default_rng()}),
+}
+
+
+@pytest.mark.parametrize("kind", RANDOM.values(), ids=RANDOM)
+def test_any_source_of_chance_repeats_whatever_is_charted_saved_or_inspected(kind):
+    first = played(kind)
+    assert same_numbers(first, played(kind, charts=BELIEFS))
+    stopped = Simulation(plan := planned(kind), LocalExecutor(1))
+    next(stopped.rounds(1e-9, saving=0))
+    assert same_numbers(
+        first, Simulation(plan, LocalExecutor(1), saved=stopped.state()).finish().results[0]
+    )
+    inspected(kind)
+
+
+def test_the_callers_own_generators_are_unseeded_again():
+    played(Plain)
+    drawn = set()
+    for _ in range(2):
+        random.seed(0)
+        drawn |= {np.random.default_rng().random(), random.Random().random()}
+    assert len(drawn) == 4
+
+
+@pytest.mark.parametrize("base", [Plain, Steady])
+def test_a_fixed_seed_deep_in_its_memory_does_not_make_all_runs_alike(base):
+    drawn = []
+
+    def note(self, *_):
+        drawn.append(self.dice[0].rng.random())
+        return 0
+
+    played(variant(setting(base, lambda self: {"dice": [Dice()]}), coin=note, pay=note), seed=1)
+    assert len(set(drawn)) == len(drawn) > 1
+
+
+def test_what_a_file_draws_as_it_loads_is_the_same_in_every_process():
+    Path("top.py").write_text(
+        "import numpy as np\nfrom bandit_tui import PlainEnvironment\n"
+        "MEANS = np.random.normal(size=2) + np.random.default_rng().normal(size=2)\n"
+        "class Top(PlainEnvironment):\n    arms = 2\n    def values(self, t): return MEANS\n"
+        "    def pay(self, t, arm): return MEANS[arm]\n"
+    )
+    first = one("ucb", "top", plugins=["top.py"], **TINY)
+    end_workers()
+    assert same_numbers(first, one("ucb", "top", plugins=["top.py"], **TINY))
+
+
+OURS = ["values", "features", "context", "inner", "bits", "batch", "why", "numbers", "reach", "pay"]
+
+
+@pytest.mark.parametrize("base", [Plain, Average, Steady, Arrays])
+def test_attributes_may_have_the_names_of_ours(base):
+    kind = setting(base, lambda self: {name: [1, 2] for name in [*OURS, "update", "draws"]})
+    assert same_numbers(played(base), played(kind))
+    assert np.array_equal(inspected(base).arms, inspected(kind).arms)
+
+
+def test_memory_under_a_name_that_was_handed_to_it_is_kept_for_each_context():
+    def learn(self, t, arm, reward):
+        self.Q = self.task
+        Average.learn(self, t, arm, reward)
+
+    own = setting(Average, lambda self: {"task": self.per_arm()})
+    kind = variant(own, learn=learn, choose=lambda self, t: self.argmax(self.task))
+    twin = variant(Average, choose=lambda self, t: self.argmax(self.Q))
+    assert same_numbers(played(kind, "contextual"), played(twin, "contextual"))
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        setting(Plain, lambda self: {"estimates": self.Q}),
+        variant(Plain, estimates=property(lambda self: self.Q)),
+        variant(Plain, estimates=lambda self: dict(enumerate(self.Q))),
+        variant(Plain, estimates=lambda self: [q or math.nan for q in self.Q]),
+        variant(Plain, estimates=lambda self: [q or math.inf for q in self.Q]),
+        variant(Plain, scores=lambda self: dict(enumerate(self.Q))),
+        variant(Plain, scores=lambda self: (q for q in self.Q)),
+    ],
+)
+def test_estimates_and_scores_come_in_many_forms(kind):
+    ours, theirs = (played(one, charts="estimates") for one in (Plain, kind))
+    assert theirs.curves["estimates"] == pytest.approx(ours.curves["estimates"], abs=1e-5)
+
+
+def test_a_helper_called_update_is_not_taken_for_an_explanation():
+    kind = variant(Average, update=lambda self, arm, reward: None)
+    assert inspected(kind).moment(3).update == ""
+
+
+def test_with_contexts_an_agent_may_keep_objects_that_do_not_change():
+    kept = {"log": logging.getLogger("mine"), "law": stats.norm(), "seen": set()}
+    kind = setting(Average, lambda self: kept | {"pick": self.choose})
+    assert same_numbers(played(Average, "contextual"), played(kind, "contextual"))
+    with pytest.raises(InputError, match=r"must keep self\.seen as NumPy arrays"):
+        played(variant(kind, learn=lambda self, t, a, r: self.seen.add(t // 35)), "contextual")
+
+
+@pytest.mark.parametrize(
+    ("kind", "says"),
+    [
+        (variant(Plain, __init__=lambda self, epsilon=0.1: None), r"epsilon = Number\(0.1\)"),
+        (variant(Plain, learn=lambda self, arm, reward, t: None), r"learn\(self, t, arm, reward\)"),
+        (setting(Average, lambda self: {"_batch": []}), r"must not set self\._batch"),
+    ],
+)
+def test_what_would_quietly_go_wrong_is_refused(kind, says):
+    with pytest.raises(InputError, match=says):
+        played(kind)
+
+
+def test_a_base_class_is_not_an_agent():
+    Path("base.py").write_text("from bandit_tui import PlainAgent\nclass Base(PlainAgent): pass\n")
+    Path("mine.py").write_text(
+        "from base import Base\nclass Mine(Base):\n    def choose(self, t): return 0\n"
+    )
+    assert [name for name, kind in catalog_with([Path()]).items() if not kind.built_in] == ["mine"]
+
+
+def test_an_environment_may_declare_a_noise_for_each_arm_and_give_a_single_feature():
+    task = planned(variant(Steady, noise=[1, 2, 3], features=lambda self, t: 0.5)).problems[0].task
+    assert (task.noises, task.features) == ((1, 2, 3), 1)
+
+
+def test_a_constant_may_be_changed_between_comparisons():
+    kind = variant(Steady, listed=[0, 1, 2], values=lambda self, t: self.listed)
+    played(kind)
+    kind.arms, kind.listed = 2, [5, 6]
+    assert played(kind).curves["best_reward"][0] == 6
