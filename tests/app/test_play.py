@@ -181,6 +181,13 @@ async def test_a_reward_is_shown_when_the_colour_changes():
         await driver.until(f"{abs(game.rewards[2]):.2f} on ")
 
 
+async def test_a_redraw_is_announced():
+    async with playing(environment="bernoulli(arms=2, redraw_every=2)", steps=3) as driver:
+        await driver.until("last for 2 pulls")
+        await driver.press(*"11")
+        await driver.until("newly drawn, and last for 1 pull.")
+
+
 async def test_the_set_up_hides_listed_true_values_and_closes_if_unchanged():
     environment = "bernoulli(means=[0.123, 0.876], changes={9: [0.345, 0.654]})"
     async with playing(environment=environment, size=(120, 36)) as driver:

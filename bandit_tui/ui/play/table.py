@@ -16,6 +16,7 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 
 from bandit_tui.charts.layout import fit, meter, wrapped
+from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
 from bandit_tui.play.beliefs import Model
 from bandit_tui.play.coach import Coach
@@ -91,6 +92,9 @@ class Table(InApp, Vertical, can_focus=True):
         game, scene = self.game, self.machines.scene
         if self.committed:
             return f"Pulling arm {(self.machines.selected or 0) + 1} to the end. Any key stops."
+        if scene and (model := scene.evidence.model).redraws_after(len(game.arms)):
+            left = counted(model.left(scene.evidence.t), "pull")
+            return f"These arms are newly drawn, and last for {left}. Pull one by its number."
         if not (game.arms and scene):
             return HOW_TO_PULL
         t = len(game.arms)
