@@ -195,8 +195,8 @@ def test_independent_rows_raise_no_question(rows):
 @pytest.mark.parametrize(
     ("columns", "values"),
     [
-        ({"successes": [3, 9], "trials": [20, 20]}, [0.354946, 0.348377]),
-        ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.787389, 1.783149]),
+        ({"successes": [3, 9], "trials": [20, 20]}, [0.253804, 0.19753]),
+        ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.799573, 1.78424]),
     ],
 )
 def test_a_stored_game_meets_the_same_draw(columns, values):

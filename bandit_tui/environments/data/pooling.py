@@ -4,8 +4,8 @@ The arms are taken to come from one population whose mean and spread are unknown
 differ no more than sampling error would make them, the spread is found to be small, and each arm
 is drawn near the others. With plenty of records each is drawn at its own mean.
 
-The prior on the spread is 1/√spread: slower than a flat one to see differences among rare clicks,
-and still proper at 0. On a geometric grid it weighs a point by √spread.
+The prior on the spread is flat, which on a geometric grid weighs a point by its spread. One that
+favours small spreads would make the draws too sure of themselves.
 """
 
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class BetaBinomial:
 
     @classmethod
     def fit(cls, wins: Array, pulls: Array) -> "BetaBinomial":
-        """The prior is Jeffreys' on the population's mean, and 1/√sd on its sd."""
+        """The prior is Jeffreys' on the population's mean, and flat on its sd."""
         from scipy.special import betaln, expit
 
         # The sd is `spread` × √(mean × (1 − mean)).
@@ -45,7 +45,7 @@ class BetaBinomial:
         log_odds = np.log(won / lost) + step * np.linspace(-5, 5, CENTRES)
         a, b = strength * expit(log_odds), strength * expit(-log_odds)
 
-        log_weights = np.log(np.sqrt(spread) * step * np.sqrt(a * b) / strength)
+        log_weights = np.log(spread * step * np.sqrt(a * b) / strength)
         (w, n), arms = np.unique([wins, pulls], axis=1, return_counts=True)
         for row, x, y in zip(log_weights, a[..., None], b[..., None], strict=True):
             row += (betaln(x + w, y + (n - w)) - betaln(x, y)) @ arms
@@ -71,7 +71,7 @@ class NormalMeans:
 
     @classmethod
     def fit(cls, means: Array, errors: Array, widest: float) -> "NormalMeans":
-        """The prior is flat on μ, and 1/√τ up to the range of the rewards."""
+        """The prior is flat on μ, and on τ up to the range of the rewards."""
         errors = np.maximum(errors, 1e-12 * widest)
         tau = np.geomspace(0.005 * min(errors.min(), widest), widest, 4 * SPREADS)
         precision = 1 / (errors**2 + tau[:, None] ** 2)
@@ -79,12 +79,7 @@ class NormalMeans:
         mu = precision @ means * mu_error**2
         misfit = np.sum(precision * (means - mu[:, None]) ** 2 - np.log(precision), axis=1)
         return cls(
-            means,
-            errors,
-            tau,
-            mu,
-            mu_error,
-            _normalised(np.log(np.sqrt(tau) * mu_error) - misfit / 2),
+            means, errors, tau, mu, mu_error, _normalised(np.log(tau * mu_error) - misfit / 2)
         )
 
     def draw(self, rng: np.random.Generator, runs: int) -> Array:
