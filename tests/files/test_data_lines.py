@@ -105,6 +105,7 @@ def test_refusals_name_the_cause(name, says):
         "day,variant,guests,clicks\nMo,A,90,4\nMo,B,80,3\nTu,A,70,5\nTu,B,60,2\n",
         "user,variant,successes,trials\nu1,A,1,2\nu2,B,0,3\nu3,A,0,1\n",
         "date,reward\n2031-05-02,1\n2031-05-02,0\n2031-05-03,1\n",
+        "user_id,variant,converted\n1,A,t\n2,B,f\n3,A,f\n",
         "film,stars,seconds\nA,4,100\nB,2,80\nA,5,30\n",
     ],
 )  # fmt: skip
@@ -130,16 +131,19 @@ def test_no_spec_is_offered_that_would_run_on_columns_in_doubt(content):
         ("p,q\n0.25,0.5\n0.75,0.25\n", {"p": 0.5, "q": 0.375}),
         (",safe,risky\n0,1.0,0.5\n1,1.0,2.5\n", {"safe": 1, "risky": 1.5}),
         (",successes,trials,contest\n0,1,4,509\n1,2,4,509\n", {"1": 0.25, "2": 0.5}),
-        ("A,B,Notes\n1.5,2.5,fine\n0.5,1.5,\n", {"A": 1, "B": 2}),
+        ("Ad,Clicks,Impr.,CTR\nA,1,10,0.1\nB,2,10,0.2\n", {"A": 0.1, "B": 0.2}),
+        ("| variant | n | wins |\n|---|--:|--:|\n| A | 10 | 1 |\n| B | 10 | 2 |\n",
+         {"A": 0.1, "B": 0.2}),
+        ("variant,users,orders\nA,10,1\nB,10,2\nTotal,20,3\nSource: shop, May 2031\n",
+         {"A": 0.1, "B": 0.2}),
+        ("variant,users,orders\nA,10,1\nB,10,2\n\nLift,,12%\np,,0.37\n", {"A": 0.1, "B": 0.2}),
+        ("variant,device,users,orders\nA,All,10,1\nA,Pad,4,0\nA,Pod,6,1\nB,All,5,1\nB,Pad,5,1\n",
+         {"A": 0.1, "B": 0.2}),
         # Totals of every kind, and arms that only sound like them.
         ("arm,reward\nA,1\nA,2\nA Total,3\nB,4\nB,5\nB Total,9\nGrand Total,12\n",
          {"A": 1.5, "B": 4.5}),
-        ("day,arm,reward\n1,A,1\n1,B,0\n2,A,0\n2,B,0\n3,A,0\nMean,A,0.33\nMean,B,0\n",
-         {"A": 1 / 3, "B": 0}),
         ("arm,successes,trials\nA,1,4\nB,2,4\nAll variants,3,8\n", {"A": 0.25, "B": 0.5}),
         ("arm,successes,trials\nA,1,4\nB,2,4\nTotal (with paused),--,90\n", {"A": 0.25, "B": 0.5}),
-        ("arm,successes,trials\nA,1,4\nB,2,4\nTotal Recall,3,4\n",
-         {"A": 0.25, "B": 0.5, "Total Recall": 0.75}),
         ("arm,reward\nAll,1\nMen,1\nMen,0\nAll,1\nAll,0\nAll,1\n", {"All": 0.75, "Men": 0.5}),
         ("segment,arm,reward\nTotal,A,1\nTotal,B,2\nTotal,A,5\n", {"A": 3, "B": 2}),
         ("arm,reward\nA,1\nB,2\narm,reward\nA,5\n", {"A": 3, "B": 2}),
@@ -160,6 +164,20 @@ def test_ordinary_exports_need_no_keywords(content, means):
          [{"A": 0.2, "B": 0.8}, {"A": 0.2, "B": 0.8, "z": 0.9}]),
         ("arm,reward\nA,1\nB,2\nExported by,Ann\n", [{"A": 1, "B": 2}, {"A": 1, "B": 2}]),
         ("arm,chance\nA,0.25\nB,0.5\nA,0.75\n", [{"A": 0.5, "B": 0.5}]),
+        ("day,arm,reward\n1,A,1\n1,B,0\n2,A,0\nMean,A,0.5\nMean,B,0\n",
+         [{"A": 0.5, "B": 0}, {"A": 0.5, "B": 0}]),
+        ("arm,successes,trials\nA,1,4\nB,2,4\nTotal Recall,3,4\n",
+         [{"A": 0.25, "B": 0.5, "Total Recall": 0.75}, {"A": 0.25, "B": 0.5}]),
+        ("arm,successes,trials\nAll users,3,6\nA,1,4\nB,2,4\n",
+         [{"All users": 0.5, "A": 0.25, "B": 0.5}, {"A": 0.25, "B": 0.5}]),
+        ("arm,successes,trials\nA,1,4\nB,2,4\nYhteensä,3,8\n",
+         [{"A": 0.25, "B": 0.5, "Yhteensä": 0.375}, {"A": 0.25, "B": 0.5}]),
+        ("A,B\n1,2\n2,4\n3,6\n", [{"A": 2, "B": 4}, {"A": 1.5, "B": 3}]),
+        ("A,B\n1,2\n3,4\n\n2,3\n", [{"A": 2, "B": 3}, {"A": 2, "B": 3}]),
+        ("arm,successes,trials\nEU,1,4\nNA,2,4\nUK,0,4\n",
+         [{"EU": 0.25, "NA": 0.5, "UK": 0}, {"EU": 0.25, "UK": 0}]),
+        ("arm,reward\nA,1\nB,0\n\nSummary\nA,3\n", [{"A": 1, "B": 0}, {"A": 2, "B": 0}]),
+        ("name,ctr\nA,0.05\nB,0.08\n", [{"A": 0.05, "B": 0.08}]),
         ("arm,chance\nA,5\nB,8\n", [{"A": 0.05, "B": 0.08}]),
         ("film,stars\nA,4\nB,2\nA,5\n", [{"A": 4.5, "B": 2}]),
         ("date,north,south\n2031-05-02,1.5,2\n2031-05-03,2.5,0.5\n", [{"north": 2, "south": 1.25}]),
@@ -167,6 +185,23 @@ def test_ordinary_exports_need_no_keywords(content, means):
 )  # fmt: skip
 def test_a_doubt_is_put_to_the_user(content, answers):
     assert [pasted(spec) for spec in specs_in(refusal_of(content))] == answers
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        ("variant,day,users,orders\nA,1,9,1\n,2,9,2\nB,1,9,3\n,2,9,4\n", "line 3: this row and"),
+        (",A,B\nVisitors,2000,2500\nConversions,100,140\n", "Transpose it"),
+        ("variant,users,orders\nA,9,1\n\nB,9,2\n\nC,#REF!,1\n", "line 6: '#REF!'"),
+    ],
+)
+def test_a_sheet_that_must_be_mended_says_how(content, says):
+    assert says in str(refusal_of(content))
+
+
+def test_a_rate_does_not_stand_in_for_the_counts_beside_it():
+    data = read("Variation,Visitors,Unique conversions,Conversion rate\nA,10,1,10%\nB,20,4,20%\n")
+    assert data.counts.tolist() == [10, 20]
 
 
 def test_a_column_of_totals_is_no_arm():
@@ -235,3 +270,7 @@ def test_every_line_is_used_or_named(rows, title):
 def test_the_first_rules_give_the_arms_that_stored_games_were_played_on(name, keywords, means):
     data = read((FILES / name).read_bytes(), f"{keywords} rules=1")
     assert list(means_of(data).items()) == list(means.items())
+
+
+def test_the_first_rules_take_names_from_a_constant_column():
+    assert read("name,chance\nB,0.1\nB,0.3\n", "rules=1").names == ["B", "B"]

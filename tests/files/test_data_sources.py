@@ -43,8 +43,8 @@ def test_the_limit_holds_for_what_is_unpacked(monkeypatch):
     assert "unpacked, is over the limit" in str(refusal_of(gzip.compress(b"0.5\n" * 300_000)))
 
 
-def test_a_workbook_is_read_from_its_one_sheet_of_numbers():
-    data = read(workbook(notes=[["Read me"]], test=[["Spring\ntest"], [], *ROWS]))
+def test_a_workbook_is_read_from_its_one_sheet_in_use():
+    data = read(workbook(test=[["Spring\ntest"], [], *ROWS]))
     assert means_of(data) == MEANS and "names on line 3" in data.reading
     assert "line 3: '#REF!'" in str(refusal_of(workbook(test=[*ROWS[:2], ["B", "#REF!", 1]])))
     assert "nor a whole .xlsx" in str(refusal_of(workbook(test=ROWS)[:-30]))

@@ -42,28 +42,29 @@ class ArmData:
 
 def read_arms(sheet: Sheet) -> ArmData:
     layout = find_layout(sheet)
-    if len(layout.values) > MOST_ARMS:
-        raise InputError(f"{sheet.name} has over {MOST_ARMS:,} arms, the limit. Choose columns.")
+    _check_size(len(layout.values))
     body = read_body(sheet, layout)
     ledger = Ledger(sheet, layout, body)
     data = SHAPES[layout.shape](sheet, layout, body, ledger)
-    named = "" if layout.names is None else f", named by {_quoted(sheet, layout.names)}"
-    names = f" under the names on line {sheet.header_line}" if sheet.header else ""
-    left_out = f", leaving out {listed(ledger.left_out, 12)}" if ledger.left_out else ""
-    if not 2 <= len(data.names) <= MOST_ARMS:
-        raise InputError(
-            f"{sheet.name} has {counted(len(data.names), 'arm')}, read as {data.reading}{left_out}."
-            f" It needs from 2 to {MOST_ARMS:,}; check the columns."
-        )
-    used = f". Used {counted(int(ledger.used.sum()), 'row')}{names}{left_out}"
-    shape, semicolon, note = data.reading.partition("; ")
-    return replace(
-        data,
-        reading=shape + named + semicolon + note + used,
-        layout=layout,
-        left_out=tuple(ledger.left_out),
-        digest=hashlib.sha256(sheet.source.content).hexdigest(),
-    )
+    _check_size(len(data.names))
+    left_out = sorted(ledger.left_out, key=lambda part: part.lines)
+    reading = f"{data.reading}. Used {counted(int(ledger.used.sum()), 'row')}"
+    reading += f" under the names on line {sheet.header_line}" if sheet.header else ""
+    reading += f". Left out {listed(left_out, 12)}" if left_out else ""
+    if len(data.names) < 2:
+        found = f"{sheet.name} has {counted(len(data.names), 'arm')}, read as {reading}."
+        raise InputError(f"{found} It needs at least 2; check the columns.")
+    digest = hashlib.sha256(sheet.source.content).hexdigest()
+    return replace(data, reading=reading, layout=layout, left_out=tuple(left_out), digest=digest)
+
+
+def _check_size(arms: int) -> None:
+    if arms > MOST_ARMS:
+        raise InputError(f"The file has {arms:,} arms, and the limit is {MOST_ARMS:,}. Use fewer.")
+
+
+def _named_by(sheet: Sheet, layout: Layout) -> str:
+    return "" if layout.names is None else f", named by {_quoted(sheet, layout.names)}"
 
 
 def _quoted(sheet: Sheet, column: int) -> str:
@@ -72,7 +73,7 @@ def _quoted(sheet: Sheet, column: int) -> str:
 
 def _from_chances(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> ArmData:
     chances, names = body.values[0, ledger.used], _row_names(body, ledger)
-    if len(set(names)) < len(names) and layout.names is not None and sheet.given.rules > 1:
+    if len(set(names)) < len(names) and layout.names is not None and not sheet.given.first_rules:
         name, _ = Counter(names).most_common(1)[0]
         arm, reward = map(sheet.reference, (layout.names, layout.values[0]))
         raise Question(
@@ -80,7 +81,8 @@ def _from_chances(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> A
             sheet.given,
             {"If a row is a pull": {"chance": None, "arm": arm, "reward": reward}},
         )
-    return ArmData(names, chances, chances=chances, reading="one chance of a win a line")
+    reading = f"one chance of a win a line{_named_by(sheet, layout)}"
+    return ArmData(names, chances, chances=chances, reading=reading)
 
 
 def _from_counts(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> ArmData:
@@ -94,18 +96,20 @@ def _from_counts(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> Ar
             "chance of a win. Correct the row or remove it."
         )
     names, codes = body.names, body.codes[ledger.used]
-    if layout.names is None or sheet.given.rules == 1:
+    if layout.names is None or sheet.given.first_rules:
         names, codes = _row_names(body, ledger), np.arange(len(codes), dtype=np.int32)
     names, arm, note = _arms_named(names, codes, sheet.given.match_case)
     wins, pulls = (np.bincount(arm, counts[ledger.used]) for counts in body.values)  # A row a day.
     won, tried = (_quoted(sheet, at) for at in layout.values)
-    reading = f"a row an arm, with {won} out of {tried}{note}"
+    reading = f"a row an arm, with {won} out of {tried}{_named_by(sheet, layout)}{note}"
     return ArmData(names, wins / pulls, pulls, chances=wins / pulls, reading=reading)
 
 
 def _from_log(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> ArmData:
     names, arm, note = _arms_named(body.names, ledger.of_used(body.codes), sheet.given.match_case)
-    reading = f"a row a pull, paying {_quoted(sheet, layout.values[0])}{note}"
+    reading = (
+        f"a row a pull, paying {_quoted(sheet, layout.values[0])}{_named_by(sheet, layout)}{note}"
+    )
     return _from_rewards(names, arm, ledger.of_used(body.values)[0], reading)
 
 
@@ -117,7 +121,7 @@ def _from_table(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> Arm
         raise InputError(f"The column {empty} has no rewards. Fill it or remove it.")
     reading = "a column an arm" + (", a row a step" if given.ordered else "")
     others = sorted(set(range(sheet.width)) - set(layout.values))
-    if others := [at for at in others if any(sheet.sample[at])]:
+    if others := [at for at in others if any(row[at] for row in sheet.sample)]:
         columns = listed((_quoted(sheet, at) for at in others), 4)
         reading += f", without the column{'s' * (len(others) > 1)} {columns}"
     if blanks := held.size - int(held.sum()):
@@ -164,8 +168,7 @@ def _arms_named(
     groups = [sorted(group, key=lambda name: -uses[name]) for group in spellings.values()]
     if all(name.isdecimal() for name in uses):
         groups.sort(key=lambda group: (len(group[0]), group[0]))
-    if len(groups) > MOST_ARMS:
-        raise InputError(f"The file has {len(groups):,} arms. The limit is {MOST_ARMS:,}.")
+    _check_size(len(groups))
     arm_of = {name: arm for arm, group in enumerate(groups) for name in group}
     arms = np.array([arm_of.get(name, 0) for name in names], np.uint16)
     notes = (
@@ -173,13 +176,7 @@ def _arms_named(
         for group in groups
         if len(group) > 1 and group[0].casefold() == group[1].casefold()
     )
-    distinct = [group[0] for group in groups]
-    alike = (
-        f"; '{printable(name)}' and '{printable(name[:-1])}' are two arms"
-        for name in distinct
-        if name.endswith(".") and name[:-1] in arm_of
-    )
-    return distinct, arms[codes], next(notes, "") + next(alike, "")
+    return [group[0] for group in groups], arms[codes], next(notes, "")
 
 
 def _from_rewards(

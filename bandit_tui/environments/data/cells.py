@@ -1,8 +1,8 @@
-"""Numbers as spreadsheets write them: 0.5, 0,5, 1,234, 50%, true."""
+"""Cells as spreadsheets write them: 0.5, 0,5, 1,234, 50%, true, N/A, Total."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -10,13 +10,20 @@ import numpy as np
 from bandit_tui.core.arrays import Array
 from bandit_tui.notation.syntax import LARGEST
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "--", "\\n"})
+_BLANK = re.compile(r"(?i)|na|#?n/a|<na>|nan|nat|null|none|\\n|:?--+:?")
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 DASH = re.compile(r"[$€£\s]*[-–—−][$€£\s]*")
 """Accounts write it for 0, and others for a blank."""
 UNREADABLE = math.inf
 MOST_REMEMBERED = 100_000
 
+_TOTAL = "totals?|totale|totaal|gesamt|gesamtergebnis|summe|suma|итого|合计|合計"
+_STATISTIC = (
+    r"all|overall|sum|average|avg|mean|median|min|max|count|sd|std|stdev|std\.? dev|p.value"
+)
+_SUMMARY = re.compile(
+    rf"(?i)(?:{_STATISTIC}):?|all \w+|(?:overall|(?:sub|grand )?total) .*|.* total"
+)
 _DECORATION = str.maketrans("−０１２３４５６７８９．％", "-0123456789.%", "$€£")  # noqa: RUF001
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _NUMBER = {
@@ -29,7 +36,21 @@ _NUMBER = {
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING or bool(DASH.fullmatch(cell))
+    return bool(_BLANK.fullmatch(cell) or DASH.fullmatch(cell))
+
+
+def is_total(cell: str) -> bool:
+    return bool(re.fullmatch(rf"(?i)(?:grand |sub[- ]?)?(?:{_TOTAL})(?: ?[:(].*)?", cell))
+
+
+def labels_in(cells: Sequence[str], skipped: set[str]) -> Iterator[tuple[int, str]]:
+    """The cells that may mark a summary, or that the user skips, with their places."""
+    text = "\n" + "\n".join(cells).lower()
+    openings = "|".join([_TOTAL, _STATISTIC, *map(re.escape, skipped)])
+    if "total" in text or re.search(rf"\n(?:{openings})(?!\w)", text):  # Seldom, in a long log.
+        for at, cell in enumerate(map(str.strip, cells)):
+            if cell.lower() in skipped or is_total(cell) or _SUMMARY.fullmatch(cell):
+                yield at, cell
 
 
 def number(cell: str, mark: str) -> float | None:
@@ -72,7 +93,7 @@ class CellValues(dict[str, float]):
         if text.casefold() in self._special:
             value = self._special[text.casefold()]
         elif value is None:
-            value = math.nan if text.lower() in MISSING else UNREADABLE
+            value = math.nan if _BLANK.fullmatch(text) else UNREADABLE
         elif value in self._codes:
             value = self._codes[value]
         elif self._unit and "%" not in text:

@@ -10,13 +10,12 @@ from bandit_tui.notation.spec import Component, Spec
 from bandit_tui.notation.values import Value
 
 ROLES = ("arm", "reward", "successes", "trials", "chance")
-# What exports call each role, in lower case and without spaces.
-USUAL_TITLES = {
-    "arm": r"(arm|variant|variation|version|group|treatment|action|item|ad|banner)(id|name)?",
+# What exports call each role, as `plain` writes it. A rate has none: it would hide the counts.
+_USUAL_TITLES = {
     "reward": r"click|clicked|conversion|converted|success|win|won|outcome|purchased|bought",
-    "successes": r"clicks|clicked|conversions|converted|wins|orders|purchases|signups|sales",
-    "trials": r"visitors|visits|impressions|views|sessions|users|shown|sent|pulls|n",
-    "chance": r"p|prob|probability|ctr|(conversion|click|success|win)rate",
+    "arm": r"(arm|variant|variation|version|group|treatment|action|item|ad|banner)(id|name)?",
+    "successes": r"clicks|clicked|conversions|converted|wins|orders|purchases|signups",
+    "trials": r"visitors|visits|impr|impressions|views|sessions|users|shown|sent|pulls|n",
 }
 OPEN = "…"
 """Stands in a spec for what only the user can say. Pasted as it is, it is refused."""
@@ -56,7 +55,8 @@ class Keywords(Component):
         if not self.file:
             raise InputError('data needs a file, as in data("clicks.csv").')
         self.source_name = self.file
-        if self.rules == 1:
+        self.first_rules = self.rules == 1
+        if self.first_rules:
             self.percent, self.blank = bool(self.percent), joined(self.blank, "-")
         if self.decimal not in (None, ".", ","):
             raise InputError('decimal must be "." or ",".')
@@ -76,6 +76,10 @@ class Keywords(Component):
             raise InputError('lines must be the first and the last, as in "5-40", or "5-".')
         return first, last or None
 
+    def adding(self, keyword: str, *more: str) -> dict[str, Value]:
+        """The change that adds to a list such as `skip`."""
+        return {keyword: joined(getattr(self, keyword), *more)}
+
     def spec(self, changes: Mapping[str, Value]) -> str:
         """To paste."""
         values = {**self.written, **changes}
@@ -86,13 +90,26 @@ class Keywords(Component):
 class Question(InputError):
     """A doubt, with the keywords that each answer would add."""
 
-    def __init__(self, doubt: str, given: Keywords, answers: dict[str, dict[str, Value]]) -> None:
+    def __init__(
+        self, doubt: str, given: Keywords, answers: Mapping[str, Mapping[str, Value]]
+    ) -> None:
         self.doubt, self.given, self.answers = doubt, given, answers
         specs = (f"{meaning}: {given.spec(changes)}" for meaning, changes in answers.items())
         super().__init__("\n  ".join([doubt, *specs]))
 
     def __reduce__(self) -> tuple[object, ...]:
         return Question, (self.doubt, self.given, self.answers)
+
+
+def plain(title: str) -> str:
+    return "".join(filter(str.isalnum, title.casefold())) or title
+
+
+def usual_role(title: str, binary: bool = False) -> str | None:
+    """Only a column of 0 and 1 is taken for rewards: any other may hold a day's clicks."""
+    title = re.sub("^(unique|total|sumof)", "", plain(title))
+    roles = (role for role in _USUAL_TITLES if binary or role != "reward")
+    return next((role for role in roles if re.fullmatch(_USUAL_TITLES[role], title)), None)
 
 
 def items(text: str | None) -> list[str]:

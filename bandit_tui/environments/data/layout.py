@@ -1,22 +1,19 @@
 """Decides which shape a table has, or asks."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
-from bandit_tui.environments.data.keywords import OPEN, USUAL_TITLES, Question, items
-from bandit_tui.environments.data.labels import is_total
-from bandit_tui.environments.data.sheet import Sheet, plain
-from bandit_tui.environments.data.survey import (
-    DATE,
-    INDEX_TITLE,
-    Shape,
-    Survey,
-    inventory,
-    look_like_arms,
-)
-from bandit_tui.errors import InputError
+from bandit_tui.core.wording import listed
+from bandit_tui.environments.data.cells import is_total
+from bandit_tui.environments.data.columns import Sample, look_like_arms, samples_of
+from bandit_tui.environments.data.keywords import OPEN, ROLES, Question, items, usual_role
+from bandit_tui.environments.data.sheet import Sheet
+from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.values import Value
+
+Shape: TypeAlias = Literal["chances", "counts", "log", "table"]
+Roles: TypeAlias = dict[str, int]
 
 NEEDS: dict[Shape, tuple[str, ...]] = {
     "log": ("reward",),
@@ -29,7 +26,6 @@ MEANINGS: dict[Shape, str] = {
     "chances": "A row has an arm's chance",
     "table": "A column is an arm",
 }
-_REMARKS = re.compile(r"(note|comment|remark)s?")
 
 
 @dataclass(frozen=True)
@@ -41,9 +37,10 @@ class Layout:
 
 
 def find_layout(sheet: Sheet) -> Layout:
-    if not any(map(any, sheet.sample)):
+    """Keywords come first, then columns titled as a keyword, then those with a usual title."""
+    if not sheet.sample:
         raise InputError(f"{sheet.name} has no rows under line {sheet.start}. Add the data.")
-    given, survey = sheet.given, Survey(sheet)
+    given, samples = sheet.given, samples_of(sheet)
     named = {role: sheet.column(name) for role, name in given.roles.items()}
     if len(set(named.values())) < len(named):
         raise InputError("Two keywords name the same column. Give each its own.")
@@ -52,101 +49,82 @@ def find_layout(sheet: Sheet) -> Layout:
             raise InputError(
                 f"table, columns and ordered are for a column an arm. Omit them, or {min(named)}."
             )
-        return _table(sheet, survey)
-
-    titled = {role: at for role in USUAL_TITLES if (at := sheet.find(role)) is not None}
-    roles = {role: at for role, at in titled.items() if at not in named.values()} | named
+        return _table(sheet, samples)
     asked = [shape for shape, needs in NEEDS.items() if set(needs) & set(named)]
     if len(asked) > 1:
         raise InputError("Give reward, or successes and trials, or chance: each is another shape.")
-    shapes = asked or [shape for shape in NEEDS if _has_all(shape, roles)]
-    usual = _usual_roles(sheet, survey, roles) if given.rules > 1 else roles
-    if not (asked or shapes):
-        shapes = [
-            shape
-            for shape in NEEDS
-            if _has_all(shape, usual) and survey.fits(shape, *_columns(shape, usual))
-        ]
-        shapes = ["counts"] if shapes == ["counts", "chances"] else shapes
-    if len(shapes) == 1 and _has_all(shapes[0], usual):
-        values, names = _columns(shapes[0], roles if _has_all(shapes[0], roles) else usual)
-        if names is None:
-            names = _names(sheet, survey, shapes[0], values, usual.get("arm"))
-        return Layout(shapes[0], values, names)
+
+    titled = {role: found[0] for role in ROLES if len(found := sheet.find(role)) == 1}
+    exact = {role: at for role, at in titled.items() if at not in named.values()} | named
+    roles = exact if given.first_rules else _usual_roles(samples, exact) | exact
+    shapes = asked or _shapes(exact) or _shapes(roles)
+    if len(shapes) == 1 and shapes[0] in _shapes(roles):
+        values = [roles[role] for role in NEEDS[shapes[0]]]
+        if "arm" in exact or shapes == ["log"]:
+            return Layout(shapes[0], values, roles["arm"])
+        return Layout(shapes[0], values, _names(sheet, samples, values, roles.get("arm")))
     if not shapes and not named:
-        if len(survey.cells) == 1:
-            return Layout("chances", [*survey.cells])
-        if given.rules == 1:
-            return _table(sheet, survey)
-        remarks = [at for at in survey.cells if _REMARKS.fullmatch(plain(sheet.title(at)))]
-        arms = {at: survey.numbers.get(at, []) for at in survey.cells if at not in remarks}
-        if sheet.header and set(arms) <= set(survey.numbers) and look_like_arms(sheet, arms):
-            return Layout("table", [*arms])
-    raise _what_it_holds(sheet, survey, usual, shapes)
+        if len(samples) == 1:
+            return Layout("chances", [samples[0].at])
+        if given.first_rules or (sheet.header and look_like_arms(samples)):
+            return Layout("table", [sample.at for sample in samples])
+    raise _what_it_holds(sheet, samples, roles, shapes)
 
 
-def _has_all(shape: Shape, roles: Mapping[str, int]) -> bool:
-    return all(role in roles for role in NEEDS[shape]) and (shape != "log" or "arm" in roles)
+def _shapes(roles: Roles) -> list[Shape]:
+    """Those that have all their columns."""
+    whole = [shape for shape, needs in NEEDS.items() if set(needs) <= set(roles)]
+    return [shape for shape in whole if shape != "log" or "arm" in roles]
 
 
-def _columns(shape: Shape, roles: Mapping[str, int]) -> tuple[list[int], int | None]:
-    return [roles[role] for role in NEEDS[shape]], roles.get("arm")
+def _usual_roles(samples: list[Sample], known: Roles) -> Roles:
+    """Each role for which exactly one column has a usual title."""
+    found: dict[str, list[int]] = {}
+    for sample in samples:
+        role = usual_role(sample.title, sample.binary)
+        if role and sample.at not in known.values():
+            found.setdefault(role, []).append(sample.at)
+    return {role: columns[0] for role, columns in found.items() if len(columns) == 1}
 
 
-def _usual_roles(sheet: Sheet, survey: Survey, known: Mapping[str, int]) -> dict[str, int]:
-    """With each role for which exactly one column has a usual title."""
-    roles = dict(known)
-    free = {at: plain(sheet.title(at)) for at in survey.cells if at not in known.values()}
-    for role, usual in USUAL_TITLES.items():
-        found = [at for at, title in free.items() if re.fullmatch(usual, title)]
-        if role == "reward":  # Otherwise it may be a day's clicks.
-            found = [at for at in found if set(survey.numbers.get(at, [2])) <= {0, 1}]
-        if len(found) == 1:
-            roles.setdefault(role, found[0])
-    return roles
-
-
-def _names(
-    sheet: Sheet, survey: Survey, shape: Shape, values: list[int], usual: int | None
-) -> int | None:
-    """For a row an arm, the column of names: the one with a different text in every row."""
-    labels = survey.labels(values)
-    undated = [at for at in labels if not DATE.match(survey.cells[at][0])]
-    if sheet.given.rules > 1 and any(at not in survey.numbers or at == usual for at in undated):
-        labels = undated
-    texts = [at for at in labels if at not in survey.numbers]
-    distinct = [at for at in texts if not survey.repeats(at)]
+def _names(sheet: Sheet, samples: list[Sample], values: list[int], usual: int | None) -> int | None:
+    """For a row an arm: the column with a usual title, or with a different text in every row."""
+    labels = [s for s in samples if s.at not in values and s.cells and s.whole]
+    if not sheet.given.first_rules:
+        labels = [s for s in labels if not s.constant]
+        undated = [s for s in labels if not s.dates]
+        labels = undated if any(s.is_text or s.at == usual for s in undated) else labels
+    distinct = [s.at for s in labels if s.is_text and not s.repeats]
+    repeating = [s.at for s in labels if s.repeats]
     if usual is not None and (usual in distinct or not distinct):
         return usual
-    if distinct and (usual is None or not survey.repeats(usual)):
+    if distinct and usual not in repeating:
         return distinct[0]
-    if not any(map(survey.repeats, labels)) or (len(labels) == 1 and texts):
-        return texts[0] if texts else None
-    chosen = dict(zip(NEEDS[shape], map(sheet.reference, values), strict=True))
-    raise Question(
-        f"Which column of {sheet.name} names the arms? {inventory(sheet, survey)}",
-        sheet.given,
-        {MEANINGS[shape]: {"arm": OPEN, **chosen}},
-    )
+    if not repeating:
+        return None
+    if len(labels) == 1 and labels[0].is_text:
+        return labels[0].at
+    doubt = f"Which column of {sheet.name} names the arms? {_inventory(samples)}"
+    raise Question(doubt, sheet.given, {"Name it": {"arm": OPEN}})
 
 
-def _table(sheet: Sheet, survey: Survey) -> Layout:
+def _table(sheet: Sheet, samples: list[Sample]) -> Layout:
     given = sheet.given
     if given.columns:
         chosen = [at for item in items(given.columns) for at in _span(sheet, item)]
         if not chosen or len(set(chosen)) < len(chosen):
             raise InputError('columns must name each arm once, as in "a, b, c" or "2-40".')
         return Layout("table", chosen)
-    totals = [at for at in survey.numbers if is_total(sheet.title(at)) and given.rules > 1]
-    if len(survey.numbers) == len(totals):
-        raise InputError(f"A column an arm needs numbers. {inventory(sheet, survey)}")
+    arms = [s.at for s in samples if not s.is_text and (given.first_rules or not is_total(s.title))]
+    if not arms:
+        raise InputError(f"A column an arm needs numbers. {_inventory(samples)}")
     if not sheet.header and given.header is None:
         raise Question(
             f"Does line {sheet.start} of {sheet.name} hold the arms' names?",
             given,
             {"It holds names": {"header": True}, "It holds rewards": {"header": False}},
         )
-    return Layout("table", [at for at in survey.numbers if at not in totals])
+    return Layout("table", arms)
 
 
 def _span(sheet: Sheet, item: str) -> range:
@@ -156,43 +134,51 @@ def _span(sheet: Sheet, item: str) -> range:
 
 
 def _what_it_holds(
-    sheet: Sheet, survey: Survey, roles: Mapping[str, int], shapes: list[Shape]
-) -> Question:
+    sheet: Sheet, samples: list[Sample], roles: Roles, shapes: list[Shape]
+) -> InputError:
     """Columns are filled in only where no others could be meant."""
-    roles = dict(roles)
-    texts = [at for at in survey.labels([]) if at not in survey.numbers]
-    dates = [
-        at
-        for at in texts
-        if DATE.match(survey.cells[at][0]) or INDEX_TITLE.fullmatch(sheet.title(at).lower())
-    ]
-    if len(texts := [at for at in texts if at not in dates]) == 1:
-        roles.setdefault("arm", texts[0])
-    arm = roles.get("arm")
-    numbers = sorted(set(survey.numbers) - {arm}, key=lambda at: sum(survey.numbers[at]))
-    sure: list[Shape] = [
-        shape
-        for shape in shapes or NEEDS
-        if arm is not None
-        and len(NEEDS[shape]) == len(numbers)
-        and all(roles.get(role, at) == at for role, at in zip(NEEDS[shape], numbers, strict=True))
-        and survey.fits(shape, numbers, arm)
-        and (shape != "counts" or "trials" in roles or not survey.repeats(arm))
-    ]
-    columns = {at: survey.numbers[at] for at in numbers}
-    dated = dates and not texts
-    answers: dict[str, dict[str, Value]] = {}
-    if dated and not (shapes or sheet.given.roles) and look_like_arms(sheet, columns):
-        answers[MEANINGS["table"]] = {"table": True}
-    for shape in () if answers else sure or shapes or NEEDS:
-        known = roles | (dict(zip(NEEDS[shape], numbers, strict=True)) if sure else {})
-        answers[MEANINGS[shape]] = {
-            role: sheet.reference(known[role]) if role in known else OPEN
+    doubt = f"Say what {sheet.name} holds. {_inventory(samples)}"
+    texts = [s for s in samples if s.is_text and not s.dates and not s.constant]
+    numbers = [s for s in samples if not s.is_text and s.at != roles.get("arm")]
+    if texts and {"successes", "trials"} <= {usual_role(cell) for cell in texts[0].cells}:
+        return InputError(f"{sheet.name} has its counts in rows. Transpose it, to a row an arm.")
+    if not (texts or roles) and look_like_arms(numbers):
+        return Question(doubt, sheet.given, {MEANINGS["table"]: {"table": True}})
+    texts = [s for s in texts if s.at == roles.get("arm", s.at)]
+    if len(texts) == 1:
+        roles = {"arm": texts[0].at} | roles
+        shape, only = _only_reading(texts[0], numbers)
+        if only and only | roles == roles | only and shape in (shapes or NEEDS):
+            shapes, roles = [shape], roles | only
+    answers: dict[str, dict[str, Value]] = {
+        MEANINGS[shape]: {
+            role: sheet.reference(roles[role]) if role in roles else OPEN
             for role in ("arm", *NEEDS[shape])
         }
-    if len(answers) == len(NEEDS) and not sheet.given.roles:
+        for shape in shapes or NEEDS
+    }
+    if not (shapes or sheet.given.roles):
         answers[MEANINGS["table"]] = {"columns": OPEN}
-    doubt = f"Say what {sheet.name} holds. {inventory(sheet, survey)}"
-    if "columns" in answers.get(MEANINGS["table"], ()):
         doubt += " If every column of numbers is an arm, add table=True."
     return Question(doubt, sheet.given, answers)
+
+
+def _only_reading(arm: Sample, numbers: list[Sample]) -> tuple[Shape, Roles]:
+    """The roles of the columns beside the arms' names, if they are so few as to leave no choice."""
+    if any(not s.numbers or re.search(r"(\b|_)id$", s.title.lower()) for s in numbers):
+        return "log", {}
+    if len(numbers) == 1 and arm.repeats:
+        return "log", {"reward": numbers[0].at}
+    if len(numbers) == 1 and all(0 <= value <= 1 for value in numbers[0].numbers):
+        return "chances", {"chance": numbers[0].at}
+    if len(numbers) == 2 and not arm.repeats and all(s.whole for s in numbers):
+        fewer, more = sorted(numbers, key=lambda sample: sum(sample.numbers))
+        return "counts", {"successes": fewer.at, "trials": more.at}
+    return "log", {}
+
+
+def _inventory(samples: list[Sample]) -> str:
+    numbers = [printable(s.title, 30) for s in samples if not s.is_text]
+    texts = [printable(s.title, 30) for s in samples if s.is_text]
+    kinds = ("numbers", numbers, 30), ("text", texts, 6)
+    return " ".join(f"Columns of {kind}: {listed(x, most)}." for kind, x, most in kinds if x)

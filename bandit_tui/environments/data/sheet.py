@@ -12,7 +12,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms
 from bandit_tui.environments.data.cells import TRUTHS, any_number, is_missing, number
-from bandit_tui.environments.data.keywords import ROLES, USUAL_TITLES, Keywords, items
+from bandit_tui.environments.data.keywords import Keywords, items, plain, usual_role
 from bandit_tui.environments.data.sources import FROM_PYTHON, MOST_MEGABYTES, data_path, open_source
 from bandit_tui.errors import InputError, printable, unknown
 
@@ -23,9 +23,6 @@ SEPARATORS = "\t;|, "
 NO_SEPARATOR = "\x1f"
 # A spreadsheet's error, or a mistyped number: a bad value, and no column's name.
 _BAD_VALUE = re.compile(r"#[A-Z/0]+[!?]|Err:\d+|[-+]?(?i:inf)|\S*[.,]\d\S*|[\W_]*\d[\W\d_]*")
-
-
-_USUAL = re.compile("|".join([*ROLES, *USUAL_TITLES.values()]))
 
 
 class Sheet:
@@ -48,8 +45,8 @@ class Sheet:
         """The table's first line, which holds its names if it has any."""
         body = [row for line, row in self.top.items() if line >= self.start + bool(self.header)]
         self.width = len(self.header) or max(map(len, body))
-        self.sample = [[_cell(row, column) for row in body] for column in range(self.width)]
-        """The first rows of the table, by column."""
+        self.sample = [[_cell(row, column) for column in range(self.width)] for row in body]
+        """The first rows under the names."""
 
     def title(self, column: int) -> str:
         return _cell(self.header, column) or str(column + 1)
@@ -60,20 +57,18 @@ class Sheet:
         clear = printable(title) == title and self.header.count(title) <= 1
         return title if clear else str(column + 1)
 
-    def find(self, name: str) -> int | None:
-        """The column with this name, in any letter case."""
-        for same in (str.strip, plain):
-            found = [at for at, title in enumerate(self.header) if same(title) == same(name)]
-            if len(found) > 1:
-                raise InputError(f"{self.name} has two columns '{printable(name)}'. Give a number.")
-            if found:
-                return found[0]
-        return None
+    def find(self, name: str) -> list[int]:
+        """The columns with this name, or else with it in another letter case."""
+        titles = [*enumerate(self.header)]
+        exact = [at for at, title in titles if title == name.strip()]
+        return exact or [at for at, title in titles if plain(title) == plain(name)]
 
     def column(self, name: str) -> int:
         """The column with this name or number."""
-        if (found := self.find(name)) is not None:
-            return found
+        if len(found := self.find(name)) > 1:
+            raise InputError(f"{self.name} has two columns '{printable(name)}'. Give a number.")
+        if found:
+            return found[0]
         if re.fullmatch(r"[0-9]{1,9}", name) and 1 <= int(name) <= self.width:
             return int(name) - 1
         raise unknown(f"column of {self.name}", name, map(self.title, range(self.width)))
@@ -83,8 +78,8 @@ class Sheet:
         size = max(CHUNK_CELLS // self.width, 1)
         return self._chunks(self.separator, self.start, size, strict=True)
 
-    def row(self, line: int) -> Row:
-        _, (row,) = next(self._chunks(self.separator, line, 1))
+    def row(self, line: int | np.integer) -> Row:
+        _, (row,) = next(self._chunks(self.separator, int(line), 1))
         return [_cell(row, column).strip() for column in range(max(self.width, len(row)))]
 
     def length(self) -> int:
@@ -156,7 +151,7 @@ class Sheet:
         for line, row in self.top.items() if wanted else ():
             if wanted <= set(map(plain, row)):
                 return line
-        if line := _line_of_names(self.top, first_rules=given.rules == 1):
+        if line := _line_of_names(self.top, given.first_rules):
             return line
         line = self._first_data_line()
         numbered = given.header is None and _numbers_its_columns(self.top[line])
@@ -167,10 +162,6 @@ class Sheet:
         rows = ((line, row) for line, row in self.top.items() if line > after)
         found = (line for line, row in rows if any(row[1:]) or not is_words(row[0]))
         return next(found, min(self.top))
-
-
-def plain(title: str) -> str:
-    return "".join(filter(str.isalnum, title.casefold())) or title
 
 
 def has_number(row: Sequence[str]) -> bool:
@@ -209,43 +200,35 @@ def _numbers_its_columns(row: Row) -> bool:
 
 
 def _line_of_names(top: dict[int, Row], first_rules: bool) -> int:
-    """The widest line of words above the data, or 0."""
+    """The widest line of words that is wider than every line of numbers above it, or 0."""
     # "yes" is a name over a column that has no other yes or no.
     truths = Counter(at for row in top.values() for at, c in enumerate(row) if c.lower() in TRUTHS)
-    data = [
-        line
+    data = {
+        line: _filled(row)
         for line, row in top.items()
         if has_number(
             [
                 c
                 for at, c in enumerate(row)
-                if c.lower() not in TRUTHS or truths[at] > 1 or first_rules
+                if first_rules or truths[at] > 1 or c.lower() not in TRUTHS
             ]
         )
-    ]
+    }
     if not data:
         return min(top)
-    below = {place for line in data for place in enumerate(top[line]) if place[1]}
-    widest, best = (
-        0,
-        (0, False, False, 0),
-    )  # The widest line of numbers so far, and the best of words.
-    for line in filter(lambda line: line <= data[-1], top):
-        row = top[line]
-        size, fresh = _filled(row), below.isdisjoint(enumerate(row))
+    seen = {place for line in data for place in enumerate(top[line]) if place[1]}
+    widest, best, last = 0, (0, False, False, 0), max(data)
+    for line, row in top.items():
+        size, fresh = _filled(row), seen.isdisjoint(enumerate(row))
         if line in data:
-            # A title may hold a number, as "Test 7, 2024" does, if a gap or a whole line of
-            # names follows. Otherwise it is narrower than the table.
-            title = any(map(is_words, row)) and line == min(top) and line + 1 not in data
-            widest = max(widest, size - title)
-        elif (
-            size > widest
-            and (size > 1 or first_rules or any(map(is_words, row)))
-            and (fresh or not widest)
-        ):
-            # Among lines as wide, a pull with a bad reward repeats an arm or looks like a value.
-            usual = any(_USUAL.fullmatch(plain(cell)) for cell in row)
-            best = max(best, (size, usual, fresh and not any(map(_BAD_VALUE.fullmatch, row)), line))
+            title = line == min(top) and line + 1 not in data and any(map(is_words, row))
+            widest = max(widest, size - title)  # A title may hold a number: "Test 7, 2024".
+        elif line < last and size > widest and (fresh or not widest):
+            # A pull with a bad reward repeats an arm, or looks like a value.
+            values = any(map(_BAD_VALUE.fullmatch, row))
+            if size > 1 or first_rules or not values:
+                best = max(best, (size, any(map(usual_role, row)), fresh and not values, line))
     size, *_, line = best
-    table_width = Counter(_filled(top[at]) for at in data if at > line).most_common(1)[0][0]
-    return line if size > 1 or (size and (table_width == 1 or not top[line][0])) else 0
+    # Over several columns, a lone word is a title, unless it stands after a blank for an index.
+    ((width, _),) = Counter(data[at] for at in data if at > line).most_common(1)
+    return line if size > 1 or (size and (width == 1 or not top[line][0])) else 0

@@ -12,11 +12,9 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bandit_tui.environments.data.cells import any_number
 from bandit_tui.environments.data.keywords import Keywords, Question
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.text_files import decode, exists, read_at_most, read_bytes, too_large
@@ -144,10 +142,7 @@ def _sheet_title(sheets: dict[str, Any], name: str, given: Keywords) -> str:
                 return title
         raise unknown(f"sheet of {name}", given.sheet, sheets)
     used = [
-        title
-        for title, sheet in sheets.items()
-        if sheet.sheet_state == "visible"
-        and any(_has_number(row) for row in islice(sheet.values, 1000))
+        t for t, sheet in sheets.items() if sheet.sheet_state == "visible" and any(sheet.values)
     ]
     if len(used) > 1:
         raise Question(
@@ -156,10 +151,6 @@ def _sheet_title(sheets: dict[str, Any], name: str, given: Keywords) -> str:
             {printable(title): {"sheet": title} for title in used[:12]},
         )
     return next(iter(used or sheets))
-
-
-def _has_number(row: Iterable[object]) -> bool:
-    return any(any_number(str(cell)) is not None for cell in row)
 
 
 def _from_cells(*parts: Iterable[Iterable[object]], name: str) -> Source:

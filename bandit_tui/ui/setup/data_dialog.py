@@ -68,7 +68,7 @@ class Reading:
             return cls(sheet, error=error)
 
     @property
-    def answers(self) -> dict[str, dict[str, Value]]:
+    def answers(self) -> dict[str, Mapping[str, Value]]:
         """Those that need nothing filled in."""
         offered = self.error.answers if isinstance(self.error, Question) else {}
         return {meaning: said for meaning, said in offered.items() if OPEN not in said.values()}
