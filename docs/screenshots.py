@@ -94,6 +94,9 @@ async def main():
     async with opened("fig2.4", SIZE) as driver:
         await driver.press("i", "j", *"40", "enter")
         await save(driver, "inspect", "Step 40")
+    async with opened(size=SIZE, page="learn", lesson="ucb") as driver:
+        await driver.press("1", "1")
+        await save(driver, "learn", "3 of 5")
     async with playing("quick", SIZE, seed=11) as driver:
         rng = random.Random(1)
         for pull in range(30):

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from bandit_tui.cli.classroom import CLASSROOM
-from bandit_tui.cli.launching import launch as _launch
+from bandit_tui.cli.launching import is_newcomer, launch
 from bandit_tui.cli.learning import LEARNING
 from bandit_tui.cli.options import (
     FILE,
@@ -84,10 +84,11 @@ def open_app(
 ) -> None:
     """Open the app on a preset, a TOML file or `last` (the default command)."""
     plan = _plan(experiment, plugins, options)
-    _launch(
+    launch(
         glyphs,
         theme,
         plan=plan,
+        newcomer=experiment is None and not options["agents"] and not plugins and is_newcomer(),
         catalog=plan.catalog,
         plugins=plugins,
         executor=LocalExecutor(jobs, most=APP_CORES),
@@ -147,14 +148,14 @@ def play(
     if board and asked:
         refuse_fresh(game, options, asked)
     opening: dict[str, Any] = {"game": asked, "hand_in": hand_in_at(board, name, asked)}
-    _launch(glyphs, theme, page="play", catalog=catalog, plugins=plugins, **opening)
+    launch(glyphs, theme, page="play", catalog=catalog, plugins=plugins, **opening)
 
 
 @commands.command()
 @look_options
 def puzzle(glyphs: str | None, theme: str | None) -> None:
     """Solve puzzles: which arm, with so many pulls left?"""
-    _launch(glyphs, theme, page="puzzle")
+    launch(glyphs, theme, page="puzzle")
 
 
 @commands.command()
@@ -212,7 +213,7 @@ def show(
     catalog = catalog_with(plugins)
     result = replace(result, experiment=overridden(result.experiment, options), catalog=catalog)
     if not outputs:
-        _launch(glyphs, theme, result=result, catalog=catalog, plugins=plugins)
+        launch(glyphs, theme, result=result, catalog=catalog, plugins=plugins)
     for output in outputs:
         check_export(output, result.experiment)
         refuse_input_of_saved(output, result, saved)

@@ -1,10 +1,20 @@
 """Opens the app, for any command that does."""
 
+import os
 import sys
 from typing import Any
 
+from platformdirs import user_data_path
+
 from bandit_tui.errors import InputError
+from bandit_tui.files.experiments import last_path
 from bandit_tui.workers.pool import silence_workers
+
+
+def is_newcomer() -> bool:
+    """Nothing has been kept for this user yet: no set-up, game, score or tick."""
+    kept = last_path(), user_data_path("bandit-tui")
+    return not any(map(os.path.exists, kept))
 
 
 def launch(

@@ -7,6 +7,27 @@ import click
 
 from bandit_tui.cli.launching import launch
 from bandit_tui.cli.options import FILE, look_options
+from bandit_tui.errors import InputError, printable
+
+
+@click.command()
+@click.argument("where", metavar="[LESSON | 2.N | FILE.py]", required=False)
+@look_options
+def learn(where: str | None, glyphs: str | None, theme: str | None) -> None:
+    """Take the course: from where you left it, a lesson, an exercise of the book, or your file."""
+    from bandit_tui.files.exercises import exercises_in
+    from bandit_tui.learn.code.exercises import exercise_named
+    from bandit_tui.learn.lessons import find_part
+
+    files = (Path(where),) if where and where.lower().endswith(".py") else ()
+    for path in files:
+        if not (names := exercises_in(path)):
+            raise InputError(
+                f"{printable(path.name)} holds no exercise. See `bandit-tui new --help`."
+            )
+        where = f"code/{exercise_named(names[0])}"
+    lesson = find_part(where).key if where else ""
+    launch(glyphs, theme, page="learn", lesson=lesson, exercise_files=files)
 
 
 @click.command()
@@ -30,4 +51,4 @@ def check(path: Path) -> None:
     sys.exit(0 if all(mark.right for mark in marks) else 1)
 
 
-LEARNING = quiz, check
+LEARNING = learn, quiz, check

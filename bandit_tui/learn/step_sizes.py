@@ -2,11 +2,12 @@
 
 import ast
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bandit_tui.agents.catalog import AGENTS
+from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.core.arrays import Array, stepping
 from bandit_tui.core.draws import Draws
 from bandit_tui.core.task import Task
@@ -33,6 +34,23 @@ def weights(alpha: Value, unbiased: bool, pulls: int) -> tuple[Array, Array]:
         player.learn(n, arm, (runs == n).astype(float))
         sizes.append(Q[0, n])
     return Q[0], np.array(sizes)
+
+
+def weights_chart(shares: Array) -> Chart:
+    pulls = np.arange(len(shares))
+    series = (
+        Series("Q₁", pulls[:1], shares[:1], 1, stroke="bars"),
+        Series("", pulls[1:], shares[1:], 0, stroke="bars"),
+    )
+    y = replace(covering("weight", [shares]), low=0)
+    return Chart("Weight of each reward in Q", Axis("pull", 0, pulls[-1], whole=True), y, series)
+
+
+def sums_chart(sizes: Array) -> Chart:
+    pulls = np.arange(1, len(sizes) + 1)
+    series = Series("Σα²", pulls, np.cumsum(sizes**2), 1), Series("Σα", pulls, np.cumsum(sizes), 0)
+    y = covering("sum", [np.zeros(1), series[1].y])
+    return Chart("Partial sums", Axis("pull", 0, pulls[-1], whole=True), y, series)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from textual.command import DiscoveryHit, Hit, Hits, Provider
 from bandit_tui.charts.layout import wrapped
 from bandit_tui.files.experiments import presets
 from bandit_tui.files.preferences import CHOICES
-from bandit_tui.learn.lessons import lessons
+from bandit_tui.learn.lessons import exercises, lessons
 from bandit_tui.ui.messages import Go, OpenExperiment, PlayNamed, RunAction, ShowLesson
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.widgets.dialogs import Choice, TextDialog, matching
@@ -83,6 +83,10 @@ def _places(page: Page) -> Iterator[Choice]:
     for topic, lesson in lessons().items():
         read = partial(post, Go("learn", ShowLesson(topic), back=True))
         yield Choice(words(f"Lesson: {lesson.title}"), "", read)
+    for part in exercises():
+        yield Choice(
+            words(part.heading), "", partial(post, Go("learn", ShowLesson(part.key), True))
+        )
     advice = partial(TextDialog, "Your own agent", partial(wrapped, OWN_AGENT))
     yield Choice("Write your own agent, as a plug-in", "", lambda: page.app.push_screen(advice()))
 

@@ -25,6 +25,10 @@ class Opening:
     game: "Game | None" = None
     hand_in: "HandIn | None" = None
     board: "Board | None" = None
+    lesson: str = ""
+    exercise_files: tuple[Path, ...] = ()
+    newcomer: bool = False
+    """The app has kept nothing for this user yet."""
     catalog: Catalog = field(default_factory=Catalog)
     plugins: tuple[Path, ...] = ()
     executor: Executor = field(default_factory=lambda: LocalExecutor(most=APP_CORES))

@@ -26,8 +26,13 @@ TAB_HELP = {
     "study": "Study: a score against a swept parameter",
     "inspect": "Inspect: step through one run of the selected agent",
     "play": "Play: pull the arms yourself",
-    "learn": "Learn: lessons and the quiz",
+    "learn": "Learn: a course with tasks, the book's exercises and a quiz",
 }
+BANDIT = (
+    "A bandit is a row of slot machines, or arms, each with its own hidden payout. An agent pulls "
+    "one at a time, and must balance exploring them against exploiting the best so far. The "
+    "course in Learn (l) begins with your hand on a lever."
+)
 MOUSE = "The mouse works too: click tabs, rows, arrows, charts and the keys in the footer."
 
 
@@ -108,7 +113,7 @@ class Page(InApp, Screen[None]):
 
     def _help(self, width: int) -> Sequence[Text]:
         look = self.look
-        lines = [*wrapped(look.words(self.about), width), Text()]
+        lines = [*wrapped(BANDIT, width), Text(), *wrapped(look.words(self.about), width), Text()]
         for _, binding in self.documented():
             if binding.tooltip == TAB_HELP["compare"]:
                 lines += [Text(), Text("Everywhere", "bold")]

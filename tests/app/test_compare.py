@@ -154,7 +154,7 @@ async def test_the_mouse_does_it_all_too():
         await driver.click("fig2.4")
         await driver.until("upper confidence bounds")
         await driver.click("Learn")
-        await driver.until("Start here")
+        await driver.until("Your hand on a lever")
 
 
 @pytest.mark.parametrize("tab", "csipl")
@@ -190,7 +190,7 @@ async def test_the_palette_reaches_other_screens(typed, shows):
 async def test_the_lesson_on_an_experiment_and_back_to_inspect_its_agent():
     async with opened("fig2.3") as driver:
         await driver.press("L")
-        assert driver.page.lesson.key == "optimism"
+        assert driver.page.part.lesson.key == "optimism"
         await driver.press("down", "enter", "c", "i")
         await driver.until("greedy Q₁=5 α=0.1 · seed 0")
 

@@ -43,20 +43,6 @@ async def test_the_step_size_view():
         await driver.until("Σα is finite")
 
 
-@pytest.mark.parametrize("place", range(1, len(lessons()) + 1))
-async def test_each_lesson_opens_its_example_and_there_is_a_way_back(place):
-    lesson = list(lessons().values())[place - 1]
-    async with opened(page="learn") as driver:
-        await driver.press(*["down"] * place)
-        equations = [line[2:] for line in lesson.text.splitlines() if line.startswith("    ")]
-        assert set(equations) <= {line.plain for line in driver.page.reader.text_lines(52)}
-        await driver.press("enter")
-        tabs = {"experiment": ("compare", "study"), "inspect": ("inspect",), "game": ("play",)}
-        assert driver.app.current_mode in tabs[lesson.opens[0]]
-        await driver.press("escape")
-        assert driver.page.lesson is lesson
-
-
 async def answer(driver, right):
     view = driver.page.view
     await driver.until(lambda: view.question)
@@ -84,11 +70,11 @@ async def test_a_round_is_scored_saved_and_its_misses_retried():
         await answer(driver, right=True)
         topic = driver.page.view.question.topic
         await driver.press("L")
-        assert driver.page.lesson.key == topic
+        assert driver.page.part.lesson.key == topic
         await driver.press("escape", "enter")
         await answer(driver, right=True)
     async with opened(page="learn") as driver:
-        await driver.until(lambda: "8 of 10" in driver.text and "Learn 8/10" in driver.text)
+        await driver.until("Learn 8/10")
 
 
 @pytest.mark.parametrize("topic", lessons())

@@ -16,7 +16,7 @@ from tests.support import ROOT, after, column, mean, one, run
 
 
 def says(lesson, words):
-    assert words in lessons()[lesson].text
+    assert any(words in part.text + part.answer for part in lessons()[lesson].parts)
 
 
 def preset(name, words, **sizes):
@@ -59,21 +59,18 @@ def test_figure_2_2():
     assert beats(often, rare, greedy)
     assert around(greedy, 1000) == approx(around(greedy, 200), abs=0.01)
     assert around(rare, 1000) > around(rare, 700) + 0.03
-    says("testbed", "Greedy levels off near 1.0, having found the best arm in about a third")
-    assert (around(greedy, 1000, "reward"), around(greedy, 1000)) == approx((1, 1 / 3), abs=0.05)
-    says("testbed", "it trails ε = 0.1 at step 1000, yet is ahead by step 10,000")
+    says("testbed", "greedy finds the best arm in about a third of the runs, and ε = 0.1 leads")
+    assert around(greedy, 1000) == approx(0.355, abs=0.05)
+    says("testbed", "The slow learner earns more by step 10,000")
     assert around(rare, 1000, "reward") < around(often, 1000, "reward")
     assert beats(*run([rare.agent, often.agent], runs=500, steps=10_000, score_from=9001))
-    says("values", "Letting ε shrink, as in epsilon=1/sqrt(t), cuts the first cost")
-    assert beats(one("epsilon_greedy(epsilon=1/sqrt(t))"), often)
 
 
 def test_figure_2_3():
     plain, optimist = preset(
         "fig2.3", "The optimist tries every arm, spikes at step 11, starts badly and ends ahead."
     )
-    says("optimism", "worse than ε-greedy at first, while it tours, and better later")
-    says("spike", "the best arm in over 40% of them")
+    says("optimism", "Optimism costs most at first, while it tours")
     assert spikes_at_11(optimist)
     assert around(optimist, 80, "reward") < around(plain, 80, "reward") - 0.1
     assert around(optimist, 1000, "reward") > around(plain, 1000, "reward") + 0.1
@@ -83,15 +80,15 @@ def test_figure_2_4():
     plain, ucb = preset(
         "fig2.4", "UCB tries each arm once, spikes at step 11, and then overtakes ε-greedy."
     )
-    says("ucb", "UCB with c = 2 beats ε-greedy with ε = 0.1, after a slower start")
+    says("ucb", "UCB starts more slowly than ε-greedy on the testbed, and then beats it")
     assert spikes_at_11(ucb)
     assert beats(ucb, plain)
     assert ucb.curves["regret"][19] > plain.curves["regret"][19]
-    says("spike", "N = 1:  3.15\n    bonus at N = 2:  2.23")
+    says("spike", "N = 1: 3.15   bonus at N = 2: 2.23")
     assert column(after("ucb", [(0, 0), (1, 0), (1, 0)]), "bonus", 12)[:2] == approx(
         [3.15, 2.23], abs=0.005
     )
-    says("spike", "With a smaller c the bonus loses less, more runs stay, and the drop is smaller")
+    says("spike", "With a smaller c it loses less, more runs stay, and the drop is smaller")
     drops = [-np.diff(r.curves["reward"])[10] for r in run("ucb(c=[1, 2])", runs=20_000, steps=12)]
     assert drops[0] < drops[1] - 0.05
 
@@ -100,7 +97,6 @@ def test_figure_2_5():
     results = preset(
         "fig2.5", "With rewards near +4, both step sizes do far worse without the baseline."
     )
-    says("gradient", "the agent does far worse")
     for first in (0, 1):
         assert mean(results[first + 2], "total_regret") > 2 * mean(results[first], "total_regret")
 
@@ -109,7 +105,7 @@ def test_figure_2_6():
     families, (epsilon, gradient, ucb, optimist) = peaks(
         preset("fig2.6", "Every curve is an upside-down U, and UCB's peak is the highest.")
     )
-    says("study", "UCB peaks highest, then the optimist, then the gradient bandit, then ε-greedy")
+    says("study", "UCB peaks highest, then the optimist, the gradient bandit and ε-greedy")
     assert beats(ucb, optimist) and beats(optimist, gradient) and beats(gradient, epsilon)
     assert all(beats(max(family, key=mean), family[0], family[-1]) for family in families)
     says("bayes", "it beats the best ε-greedy on the testbed")
@@ -122,7 +118,6 @@ def test_exercise_2_5():
         "All arms tie at step 1; then averages lag the drift, and a constant α keeps up.",
         runs=300,
     )
-    says("tracking", "On a drifting testbed, α = 0.1 beats sample averages")
     assert beats(constant, averages)
 
 
@@ -130,7 +125,7 @@ def test_exercise_2_10():
     blind, cued = preset(
         "ex2.10", "Without the cue no agent can pass 50 a step; with it, 55 comes within reach."
     )
-    says("contexts", "Without the clue both arms are worth 50")
+    says("contexts", "Blind, both arms are worth 50")
     assert mean(blind) == approx(50, abs=0.1)
     assert 54 < mean(cued) < 55
 
@@ -138,7 +133,6 @@ def test_exercise_2_10():
 def test_exercise_2_11_on_fewer_runs():
     note = "With drift, ε-greedy with a constant step size wins. This takes a few minutes."
     _, (*others, constant) = peaks(preset("ex2.11", note, runs=40))
-    says("study", "ε-greedy with a constant step size comes first")
     assert all(mean(constant) > mean(other) for other in others)
 
 

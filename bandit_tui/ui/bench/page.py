@@ -19,7 +19,7 @@ from textual.worker import Worker, get_current_worker
 from bandit_tui.charts.layout import meter
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.experiments import LAST, last_path, presets, read_experiment
-from bandit_tui.learn.lessons import lesson_on, lessons
+from bandit_tui.learn.lessons import lesson_on, parts
 from bandit_tui.testbed.experiment import HIGHEST_SEED, Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result, remarks
@@ -35,6 +35,8 @@ from bandit_tui.ui.widgets.dialogs import Choice, Picker, matching
 from bandit_tui.ui.widgets.files import open_file
 from bandit_tui.ui.widgets.keys import key, pair
 from bandit_tui.ui.work import InTurn
+
+WELCOME = "New to bandits? Press l: the course begins with your hand on a lever."
 
 
 class Bench(Page):
@@ -102,9 +104,9 @@ class Bench(Page):
 
     def topic(self) -> str:
         title, agent = self.editor.setup.experiment.title, self.editor.agent(self.editor.selected)
-        for name, lesson in lessons().items():
-            if lesson.opens[0] == "experiment" and presets()[lesson.opens[1]].title == title:
-                return name
+        for part in parts():
+            if part.preset in presets() and presets()[part.preset].title == title:
+                return part.lesson.key
         return lesson_on(agent) if agent else super().topic()
 
     def on_mount(self) -> None:
@@ -180,11 +182,18 @@ class Bench(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.under_way if action == "pause" else super().check_action(action, parameters)
 
+    @property
+    def _untouched(self) -> bool:
+        opened = self.app.opening.plan
+        return bool(opened and opened.experiment == self.editor.setup.experiment)
+
     def say(self) -> None:
         failures = self.progress.result.failures if self.progress else []
         spec, note = self.editor.agent(self.editor.selected), self.editor.setup.experiment.note
         if failures and not self.editor.hint:
             self.note.say(f"{failures[0].identity.label} failed. {failures[0].error}", "bad")
+        elif self.app.opening.newcomer and self._untouched and not self.editor.hint:
+            self.note.say(WELCOME, "text")
         else:
             about = printable(note or (spec.kind.summary() if spec else ""), 300)
             self.note.say(self.editor.hint or " ".join([about, *self._remarks]))

@@ -1,10 +1,8 @@
 """The step-size view (Exercises 2.4 and 2.7)."""
 
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-import numpy as np
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -12,12 +10,10 @@ from textual.containers import Horizontal
 
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.greedy import Greedy
-from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import wrapped
-from bandit_tui.core.arrays import Array
 from bandit_tui.core.task import Task
 from bandit_tui.core.wording import format_number
-from bandit_tui.learn.step_sizes import conditions, weights
+from bandit_tui.learn.step_sizes import conditions, sums_chart, weights, weights_chart
 from bandit_tui.loop.player import check_agent
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.spec import Spec
@@ -87,30 +83,13 @@ class WeightsDialog(Dialog):
         first, rest = format_number(shares[0], 3), format_number(shares[1:].sum(), 3)
         total = format_number(round(shares.sum(), 9))
         self._weights.annotate(self._legend(f"Q₁ {first}", f"rewards {rest}  sum {total}"))
-        self._weights.show(partial(_weights_chart, shares))
+        self._weights.show(partial(weights_chart, shares))
         squares, plain = format_number((sizes**2).sum()), format_number(sizes.sum())
         self._sums.annotate(self._legend(f"Σα² {squares}", f"Σα {plain}"))
-        self._sums.show(partial(_sums_chart, sizes))
+        self._sums.show(partial(sums_chart, sizes))
         meaning = MEANINGS[conditions(alpha)] + (CONSTANT if isinstance(alpha, float) else "")
         self._meaning.show("Does Q converge?", partial(wrapped, self.look.words(meaning)))
 
     def _legend(self, first: str, second: str) -> Text:
         look = self.look
         return look.legend(1, look.words(f"{first}  ")) + look.legend(0, look.words(second))
-
-
-def _weights_chart(shares: Array) -> Chart:
-    pulls = np.arange(len(shares))
-    series = (
-        Series("Q₁", pulls[:1], shares[:1], 1, stroke="bars"),
-        Series("", pulls[1:], shares[1:], 0, stroke="bars"),
-    )
-    y = replace(covering("weight", [shares]), low=0)
-    return Chart("Weight of each reward in Q", Axis("pull", 0, pulls[-1], whole=True), y, series)
-
-
-def _sums_chart(sizes: Array) -> Chart:
-    pulls = np.arange(1, len(sizes) + 1)
-    series = Series("Σα²", pulls, np.cumsum(sizes**2), 1), Series("Σα", pulls, np.cumsum(sizes), 0)
-    y = covering("sum", [np.zeros(1), series[1].y])
-    return Chart("Partial sums", Axis("pull", 0, pulls[-1], whole=True), y, series)
