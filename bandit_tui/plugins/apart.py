@@ -1,18 +1,24 @@
 """Runs work that needs a plug-in file in a worker, where it can hang or exit and harm nothing."""
 
 import functools
+import sys
 import threading
 import uuid
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
+from bandit_tui.errors import PluginError
 from bandit_tui.plugins.origin import origins
+from bandit_tui.workers.last_words import is_users
 from bandit_tui.workers.pool import borrowed
 from bandit_tui.workers.serve import Pulse
 
 T = TypeVar("T")
 
 _hosted: dict[tuple[str, int], object] = {}
+_pickling = threading.RLock()
 
 
 def owner_of(kinds: Iterable[type]) -> frozenset[Hashable]:
@@ -23,7 +29,32 @@ def owner_of(kinds: Iterable[type]) -> frozenset[Hashable]:
 def request(function: Callable[..., Iterable[Any]], *arguments: Any) -> bytes:
     import cloudpickle  # It can send a class that exists only in a catalog or a notebook.
 
-    return bytes(cloudpickle.dumps((function, arguments)))
+    with _pickling:
+        return bytes(cloudpickle.dumps((function, arguments)))
+
+
+@contextmanager
+def callers_modules_copied() -> Iterator[None]:
+    """For requests with a caller's class. Imported afresh, its module would lack later changes."""
+    import cloudpickle
+
+    with _pickling:
+        copied = cloudpickle.list_registry_pickle_by_value()
+        modules = {
+            module
+            for name, module in sys.modules.copy().items()
+            if type(module) is ModuleType and module.__name__ == name and name not in copied
+            if is_users(file := vars(module).get("__file__") or "") and file.endswith(".py")
+        }
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            yield
+        except Exception as error:  # Pickling runs users' code, which may raise anything.
+            raise PluginError(f"It cannot be sent to a worker: {error}") from error
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
 
 
 def apart(owner: frozenset[Hashable], function: Callable[..., T], *arguments: Any) -> T:

@@ -1,16 +1,15 @@
 """Runs jobs on this machine: in the calling thread, and in as many workers as have work."""
 
-import pickle
 import queue
 import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Protocol, TypeAlias
 
 from bandit_tui.errors import InputError, PluginError
-from bandit_tui.plugins.apart import owner_of, request
+from bandit_tui.plugins.apart import callers_modules_copied, owner_of, request
 from bandit_tui.plugins.origin import origins
 from bandit_tui.testbed.job import Job, Report, run
 from bandit_tui.workers.pool import borrowed, usable_cores
@@ -42,10 +41,12 @@ def in_worker(job: Job, pace: Pace, stuck: Callable[[], object] | None = None) -
     """If the worker dies, another carries on; a second death is the job's own doing."""
     from bandit_tui.workers.worker import WorkerLostError
 
-    owner = owner_of(job.kinds) or frozenset(origins(job.kinds))
+    classes = frozenset(origin for origin in origins(job.kinds) if not origin.source)
+    owner = owner_of(job.kinds) | classes
     for last_try in (False, True):
         try:
-            asked = request(run, job, *pace)
+            with callers_modules_copied() if classes else nullcontext():
+                asked = request(run, job, *pace)
             with borrowed(owner) as worker:
                 for report in worker.stream(asked, bool(owner), stuck):
                     job = job.after(report)
@@ -170,7 +171,7 @@ class _Feed:
                     time.sleep(0.02)  # Nobody is listening: the simulation is paused.
                 if not report.scores and (self.closed or not self._wanted(job)):
                     break
-        except (PluginError, pickle.PickleError, TypeError) as error:
+        except PluginError as error:
             if owner_of(job.kinds):
                 self._updates.put((job, Report(error=str(error))))
             else:  # No worker would start, or a class cannot be sent to one.

@@ -10,6 +10,7 @@ from typing import NoReturn
 from bandit_tui.errors import printable
 
 _FRAME = re.compile(r'File "([^<].*)", line (\d+) in')
+_NOT_USERS = f"{Path(__file__).parent.parent}{os.sep}", f"{Path(os.__file__).parent}{os.sep}"
 
 
 def leave_last_words(pipe: int) -> None:
@@ -27,9 +28,13 @@ def leave_last_words(pipe: int) -> None:
 
 
 def place_in(stack: bytes) -> str:
-    """The innermost line that is neither ours nor a library's."""
-    others = {Path(__file__).parent.parent, Path(os.__file__).parent}
+    """The innermost line of a user's."""
     for file, line in _FRAME.findall(stack.decode("unicode_escape", "replace")):
-        if others.isdisjoint(Path(file).parents) and not re.search("(site|dist)-packages", file):
+        if is_users(file):
             return f"{printable(Path(file).name)}, line {line}: "
     return ""
+
+
+def is_users(file: str) -> bool:
+    """Neither ours nor a library's."""
+    return not (file.startswith(_NOT_USERS) or re.search("(site|dist)-packages", file))

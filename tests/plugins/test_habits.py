@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_tui import Environment, InputError, PlainAgent, PlainEnvironment
+from bandit_tui import Environment, InputError, PlainAgent, PlainEnvironment, compare
 from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
@@ -18,6 +18,7 @@ from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.testbed.trace import Trace
 from bandit_tui.workers.pool import end_workers
+from tests.plugins.files.first import settings
 from tests.plugins.files.memory import Average
 from tests.support import one, same_numbers
 
@@ -250,3 +251,10 @@ def test_a_constant_may_be_changed_between_comparisons():
     played(kind)
     kind.arms, kind.listed = 2, [5, 6]
     assert played(kind).curves["best_reward"][0] == 6
+
+
+def test_a_class_takes_its_module_to_other_cores_as_the_caller_has_changed_it(monkeypatch):
+    monkeypatch.setattr(settings, "EPSILON", 1.0)
+    kind = variant(Plain, coin=lambda self: 1 - settings.EPSILON)
+    sizes = {"runs": 400, "steps": 20, "plugins": [kind]}
+    assert same_numbers(compare("mine", jobs=2, **sizes)[0], one("mine", **sizes))
