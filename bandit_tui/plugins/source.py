@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bandit_tui.errors import PluginError, printable
+from bandit_tui.errors import InputError, PluginError, printable
 from bandit_tui.plugins.seeding import seed_globals
 from bandit_tui.text_files import read_bytes
 from bandit_tui.workers.serve import Pulse
@@ -32,6 +32,8 @@ class Source:
         from bandit_tui.plugins.finder import Finder
 
         path, text = path.absolute(), read_bytes(path, most_megabytes=1)
+        if str(path) in Pulse.files:  # Each worker would start another, without end.
+            raise InputError('It loads itself. Put that line under `if __name__ == "__main__":`.')
         finder = Finder([str(path.parent)])
         try:
             finder.run_script(str(path))

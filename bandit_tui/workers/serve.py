@@ -2,10 +2,13 @@
 
 import os
 import pickle
+import signal
 import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +33,7 @@ def serve() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere, terminal = os.open(os.devnull, os.O_RDWR), os.dup(2)
     os.dup2(nowhere, 0)
-    sending, busy, leave = threading.Lock(), threading.Event(), os._exit
+    sending, busy, leave = threading.Lock(), threading.Event(), partial(_leave, os._exit)
     if sys.platform != "win32":
         leave_last_words(int(sys.argv[1]))
 
@@ -41,7 +44,7 @@ def serve() -> None:
                 answers.write(message)
                 answers.flush()
         except OSError:  # The parent has gone, however it ended.
-            leave(0)
+            leave()
 
     def beat() -> None:
         while busy.wait():
@@ -71,7 +74,13 @@ def serve() -> None:
         busy.clear()
         sys.stdout.flush()
         send(*ending)
-    leave(0)  # A thread that a plug-in left running must not keep the process.
+    leave()  # A thread that a plug-in left running must not keep the process.
+
+
+def _leave(end: Callable[[int], object]) -> None:
+    if sys.platform != "win32":  # With any process that users' code has started.
+        os.killpg(os.getpid(), signal.SIGKILL)
+    end(0)
 
 
 def _place() -> str:

@@ -122,7 +122,7 @@ class Worker:
                 stuck()
 
     def end(self) -> None:
-        if self._meter and not self._ended and sys.platform != "win32":
+        if not self._ended and sys.platform != "win32":
             with suppress(OSError):  # With any process that users' code has started.
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._ended = True

@@ -4,6 +4,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 
 from bandit_tui import InputError, compare
@@ -68,6 +69,25 @@ def test_sigterm_during_a_step_is_no_failure():
     assert process.returncode == 143
     Path("slow").unlink()
     assert command(*words).returncode == 0
+
+
+def test_a_process_that_a_plug_in_starts_ends_with_it():
+    top = "import subprocess; open('id', 'w').write(str(subprocess.Popen(['sleep', '60']).pid))"
+    run("parent", plugins=[write("parent", top=top)], **SIZES)
+    pool.end_workers()
+    child = int(Path("id").read_text())
+
+    def alive():
+        found = (p.info for p in psutil.process_iter(["pid", "status"]))
+        return {info["pid"] for info in found if info["status"] != psutil.STATUS_ZOMBIE}
+
+    wait_until(lambda: child not in alive())
+
+
+def test_a_file_that_runs_a_comparison_of_itself_is_refused_at_once():
+    top = "import bandit_tui; bandit_tui.compare('ucb', plugins=[__file__])"
+    with pytest.raises(InputError, match=r"script\.py, line 2: It loads itself"):
+        run("ucb", plugins=[write("script", top=top)])
 
 
 def test_a_folder_runs_no_script_that_is_not_a_plug_in():
