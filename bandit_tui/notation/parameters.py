@@ -4,14 +4,14 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeGuard, TypeVar, overload
 
 import numpy as np
 
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.formula import VARIABLES, Formula
 from bandit_tui.notation.syntax import LARGEST, NO_VARIABLES, Variables, parse_value
-from bandit_tui.notation.values import Each, Value, write
+from bandit_tui.notation.values import Arithmetic, Each, Value, write
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class Parameter(Generic[T]):
     def __init__(
         self, default: Value, help: str = "", *, symbol: str = "", ladder: Sequence[Value] = ()
     ) -> None:
-        self.default = float(default) if type(default) is int else default
+        self.default = float(default) if _is_whole(default) else default
         self.help, self.symbol, self.ladder, self.name = help, symbol, tuple(ladder), ""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -65,7 +65,10 @@ class Parameter(Generic[T]):
     def checked(self, value: Value) -> Value:
         if (value is None and self.default is None) or self.allows(value):
             return value
-        raise InputError(f"{self.name} must be {self.accepts}, not {printable(write(value))}.")
+        given = printable(write(value))
+        if isinstance(value, Arithmetic):
+            given += f", which is {value:g}"
+        raise InputError(f"{self.name} must be {self.accepts}, not {given}.")
 
     def check_run(self, value: Value, steps: int, arms: int) -> None:
         """Refuses a value that goes wrong in a run of this size."""
@@ -237,6 +240,10 @@ class PullSchedule(Schedule):
 
     def bind(self, value: Any) -> Any:
         return value if isinstance(value, Formula) else super().bind(value)
+
+
+def _is_whole(value: object) -> TypeGuard[int]:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
 
 
 def combinations(options: Sequence[Sequence[Value]], most: int) -> list[tuple[Value, ...]]:

@@ -1,6 +1,6 @@
 """Adds users' agents and environments to the catalog, as stand-ins with their names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -130,6 +130,10 @@ def _declaration(kind: type[Component]) -> Declaration:
         if not type(parameter).__module__.startswith("bandit_tui."):
             raise PluginError(
                 f"Declare {parameter.name} with Number, Whole, Switch, Schedule or Text."
+            )
+        if not isinstance(parameter.default, Hashable):
+            raise PluginError(
+                f"Give {parameter.name} one value as its default, and sweep it in specs."
             )
     plain, own = base in (PlainAgent, PlainEnvironment), vars(kind)
     attributes = {

@@ -224,9 +224,11 @@ def remarks(identities: Sequence[Identity]) -> list[str]:
 
 
 def _by_environment(results: Sequence[AgentResult]) -> Iterator[list[int]]:
-    groups: dict[str, list[int]] = {}
+    """Two listed environments are ranked apart, even where they share a setting."""
+    groups: dict[object, list[int]] = {}
     for at, result in enumerate(results):
-        groups.setdefault(result.environment, []).append(at)
+        swept = (swept for swept in result.identity.swept if swept.of_environment)
+        groups.setdefault((result.environment, *swept), []).append(at)
     return iter(groups.values())
 
 

@@ -35,7 +35,8 @@ class Setting(Generic[C]):
         """A list as long as the arms may have been meant as a value for each."""
         for name, value in self.source.given:
             per_arm = getattr(self.source.kind.parameters[name], "per_arm", False)
-            if per_arm and type(value) is tuple and len(value) == arms:
+            numbers = type(value) is tuple and [v for v in value if isinstance(v, float)]
+            if per_arm and numbers and len(numbers) == arms:
                 listed = printable(write(value)[1:-1], 30)
                 yield f"{name}=[...] is a sweep. For one value an arm, write {name}=each({listed})."
 

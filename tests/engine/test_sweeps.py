@@ -148,3 +148,18 @@ def test_in_a_game_each_value_follows_its_arm(seed):
         seed=seed,
     )
     assert set(Rivals(Game(Rules(setup)).machine).records[0].rewards) == {1}
+
+
+def test_listed_environments_that_share_a_setting_are_ranked_apart():
+    found = run("ucb", ["gaussian(arms=[2, 3])", "gaussian(arms=3)"], runs=5, steps=5)
+    assert [entry.against_leader.verdict for entry in found] == ["leader"] * 3
+
+
+def test_a_sweep_of_values_for_each_arm_needs_no_hint():
+    swept = "gaussian(arms=2, noise=[each(1, 2), each(2, 1)])"
+    assert not run("ucb", swept, runs=2, steps=2).remarks
+
+
+def test_a_linked_value_that_is_refused_is_worked_out():
+    with pytest.raises(InputError, match=r"not 1/gap, which is 2\.5\."):
+        run("explore_then_commit(pulls=1/gap)", vary={"gap": [0.4]})

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_tui import Environment, InputError, PlainAgent, PlainEnvironment, compare
+from bandit_tui import Environment, InputError, Number, PlainAgent, PlainEnvironment, compare
 from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
@@ -225,6 +225,7 @@ def test_with_contexts_an_agent_may_keep_objects_that_do_not_change():
     [
         (variant(Plain, __init__=lambda self, epsilon=0.1: None), r"epsilon = Number\(0.1\)"),
         (variant(Plain, learn=lambda self, arm, reward, t: None), r"learn\(self, t, arm, reward\)"),
+        (variant(Plain, c=Number([1, 2])), "Give c one value"),
         (setting(Average, lambda self: {"_batch": []}), r"must not set self\._batch"),
     ],
 )
