@@ -101,6 +101,8 @@ class Agent(Component):
     def features(self) -> Array:
         """Shaped (features, runs). A context is a one-hot vector, and no context is (1)."""
         features, contexts = self._batch.seen.features, self.task.contexts if self.cue else 1
+        if features is None and self.cue and self.task.features:  # In `start`: only their shape.
+            return np.zeros((self.task.features, self.runs))
         if features is None:
             features = np.arange(contexts)[:, None] == self.context
         return features.astype(float)

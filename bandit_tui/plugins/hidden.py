@@ -30,24 +30,18 @@ class Inventory:
         found = [] if owner is None else list(places(owner))
         self._owner, self.values = owner, {place.name: place.value for place in found}
         self.arrays = [place for place in found if isinstance(place.value, np.ndarray)]
-        shared = (
-            f"{spoken(a.name)} and {spoken(b.name)}"
-            for a, b in itertools.combinations(self.arrays[:100], 2)
-            if a.value.flags.writeable and np.may_share_memory(a.value, b.value)
-        )
-        self._views = next(shared, "")
 
     def copyable(self) -> bool:
         """Whether its arrays and numbers, set in a freshly started twin, are all that it knows."""
-        if self._owner is None or self._views:
+        if self._owner is None:
             return False
         now = {place.name: place.value for place in places(self._owner)}
-        return list(now) == list(self.values) and not self._hidden(now)
+        return list(now) == list(self.values) and not (self._hidden(now) or _views(now))
 
     def unswappable(self, twin: "Inventory", runs: int) -> str:
         """Why its memory cannot be swapped run by run, given a twin with one run more."""
-        if self._views:
-            return f"must not make {self._views} views of one array, {FOR_CONTEXTS}"
+        if views := _views(self.values):
+            return f"must not make {views} views of one array, {FOR_CONTEXTS}"
         for name in self.values.keys() ^ twin.values.keys():
             return f"must keep {spoken(name.partition('[')[0])} as a NumPy array, {FOR_CONTEXTS}"
         for name, _, _ in self.arrays:
@@ -103,6 +97,15 @@ class Inventory:
             if not (same or (is_data(value) and is_data(first))):
                 return name
         return ""
+
+
+def _views(values: dict[str, Any]) -> str:
+    """Two arrays that a copy would part."""
+    arrays = [(name, value) for name, value in values.items() if isinstance(value, np.ndarray)]
+    for (first, a), (second, b) in itertools.combinations(arrays[:100], 2):
+        if a.flags.writeable and np.may_share_memory(a, b):
+            return f"{spoken(first)} and {spoken(second)}"
+    return ""
 
 
 def _unswappable(name: str) -> str:

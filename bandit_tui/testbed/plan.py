@@ -101,7 +101,8 @@ class Entry:
     def most_runs(self) -> int:
         """In one slice of a block. A plain agent has a few, so that every core has one."""
         kind, runs = self.agent.kind, len(self.problem.blocks[0])
-        most = min(kind.most_runs, max(10, runs // 4) if getattr(kind, "plain", False) else runs)
+        share = max(10, self.problem.runs // 4) if getattr(kind, "plain", False) else runs
+        most = min(kind.most_runs, share, runs)
         return max(1, min(most, int(MOST_SLICE_BYTES / self.bytes_per_run)))
 
 

@@ -22,7 +22,8 @@ from tests.plugins.files.first import settings
 from tests.plugins.files.memory import Average
 from tests.support import one, same_numbers
 
-TINY = {"runs": 6, "steps": 40}
+TINY = {"runs": 6, "steps": 140}
+"""More steps than a chunk, so that it can be stopped half-way."""
 BELIEFS = ["estimates", "estimated_best"]
 
 
@@ -108,7 +109,7 @@ def planned(kind):
 def inspected(kind):
     plan = planned(kind)
     trace = Trace(plan.entries[0].agent, plan.problems[0], 0)
-    assert [trace.moment(t).arm for t in range(1, 41)] == trace.arms.tolist()
+    assert [trace.moment(t).arm for t in range(1, 21)] == trace.arms[:20].tolist()
     return trace
 
 
@@ -217,7 +218,7 @@ def test_with_contexts_an_agent_may_keep_objects_that_do_not_change():
     kind = setting(Average, lambda self: kept | {"pick": self.choose})
     assert same_numbers(played(Average, "contextual"), played(kind, "contextual"))
     with pytest.raises(InputError, match=r"must keep self\.seen as NumPy arrays"):
-        played(variant(kind, learn=lambda self, t, a, r: self.seen.add(t // 35)), "contextual")
+        played(variant(kind, learn=lambda self, t, a, r: self.seen.add(t // 135)), "contextual")
 
 
 @pytest.mark.parametrize(
@@ -259,3 +260,21 @@ def test_a_class_takes_its_module_to_other_cores_as_the_caller_has_changed_it(mo
     kind = variant(Plain, coin=lambda self: 1 - settings.EPSILON)
     sizes = {"runs": 400, "steps": 20, "plugins": [kind]}
     assert same_numbers(compare("mine", jobs=2, **sizes)[0], one("mine", **sizes))
+
+
+@pytest.mark.parametrize("base", [Plain, Average])
+def test_features_have_their_length_in_start(base):
+    lengths = set()
+    played(setting(base, lambda self: lengths.add(len(self.features)) or {}), "linear(features=4)")
+    assert lengths == {4}
+
+
+def test_arrays_that_become_one_are_not_parted_by_a_checkpoint():
+    def learn(self, t, arm, reward):
+        self.seen = self.Q
+        Average.learn(self, t, arm, reward)
+
+    kind = variant(setting(Average, lambda self: {"seen": self.per_arm()}), learn=learn)
+    plan = Plan(Experiment(agents=("mine",), runs=2, steps=300), catalog_with([kind]))
+    next((stopped := Simulation(plan, LocalExecutor(1))).rounds(1e-9, saving=0))
+    assert not stopped.state()["paused"]
