@@ -359,6 +359,16 @@ async def test_lists_survive_a_window_of_any_size():
                 await driver.press("escape")
 
 
+async def test_a_lone_plug_in_may_be_slow_to_make_its_first_pull():
+    Path("slow.py").write_text(
+        "import time\nfrom bandit_tui import Agent\nclass Slow(Agent):\n"
+        "    def start(self): time.sleep(0.3)\n    def choose(self, t): return self.any_arm()\n"
+    )
+    async with opened(plugins=(Path("slow.py"),), changes={"agents": ("slow",)}) as driver:
+        await driver.still()
+        assert "leader" in driver.text
+
+
 async def test_priors_are_named_and_a_plug_in_environment_is_among_the_types():
     Path("coin.py").write_text(
         "from bandit_tui import Number, PlainEnvironment\n"

@@ -34,7 +34,7 @@ def simulate(
     for _ in simulation.rounds(ROUND_SECONDS):
         now, share = time.monotonic(), simulation.progress
         if now >= due and share < 1:
-            left = (now - began) * (1 / share - 1)
+            left = (now - began) * (1 / share - 1) if share else 0
             worker.node.post_message(Progress(simulation.result(), worker, share, left))
             due = now + max(REPORT_SECONDS, 20 * (time.monotonic() - now))
         while paused.is_set() and not worker.is_cancelled:
