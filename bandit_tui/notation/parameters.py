@@ -82,7 +82,8 @@ class Parameter(Generic[T]):
         """The next sensible value up (1) or down (-1)."""
         ladder = [float(rung) if type(rung) is int else rung for rung in self.ladder]
         if self.default not in ladder and not isinstance(self.default, float):
-            ladder.insert(0, self.default)
+            negative = [rung for rung in ladder if isinstance(rung, float) and rung < 0]
+            ladder.insert(len(negative), self.default)
         if value in ladder:
             return ladder[min(max(ladder.index(value) + direction, 0), len(ladder) - 1)]
         if not isinstance(value, float):

@@ -206,3 +206,8 @@ def test_any_environment_text_gives_a_plan_or_a_clear_error(text):
 @given(st.floats(1e-50, 1e50) | st.text() | st.booleans())
 def test_written_values_read_back_exactly(value):
     assert parse_value(write(value)) == value
+
+
+def test_auto_steps_to_the_values_nearest_zero():
+    prior_mean = parse_agent("thompson").kind.parameters["prior_mean"]
+    assert [prior_mean.stepped(None, way) for way in (1, -1)] == [0, -0.001]
