@@ -139,7 +139,7 @@ def tournament(
     asked = overridden(find_experiment(experiment) if experiment else Experiment(), options)
     plan = Plan(replace(asked, agents=asked.agents or ("random",)), catalog_with(plugins))
     submissions = find_submissions(folder, plan.catalog.files)
-    check_plan(plan, outputs, None, named_inputs(experiment))
+    check_plan(plan, outputs, None, [*plan.catalog.files, *named_inputs(experiment)])
     for output in outputs:
         check_league_output(output, folder)
     limits = Limits(time_limit or default_seconds(plan), memory_limit or MEGABYTES)

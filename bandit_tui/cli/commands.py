@@ -215,7 +215,7 @@ def show(
     if not outputs:
         launch(glyphs, theme, result=result, catalog=catalog, plugins=plugins)
     for output in outputs:
-        check_export(output, result.experiment)
+        check_export(output, result.experiment, catalog.files)
         refuse_input_of_saved(output, result, saved)
     for output in outputs:
         export(result, output, table)

@@ -36,7 +36,7 @@ def check_export(path: Path, experiment: Experiment, inputs: Sequence[Path] = ()
 
 
 def export(result: Result, path: Path, table: str = "curves", charts: Sequence[str] = ()) -> None:
-    check_export(path, result.experiment)
+    check_export(path, result.experiment, result.catalog.files if result.catalog else ())
     refuse_piped_input(path, result)
     suffix = path.suffix.lower()
     if suffix == ".csv":

@@ -57,6 +57,21 @@ def test_data_that_came_through_a_pipe_is_spared(saved):
     assert "is an input" in done.stderr
 
 
+@pytest.mark.parametrize("words", ["run -a ucb", "show r.json", "tournament class"])
+def test_a_plugin_and_what_it_imports_are_spared_under_any_name(saved, words):
+    Path("helper.py").write_text("ARM = 1\n")
+    Path("mine.py").write_text(
+        "import helper\nfrom bandit_tui import PlainAgent\n\n"
+        "class Mine(PlainAgent):\n    name = 'mine'\n"
+        "    def choose(self, t):\n        return helper.ARM\n"
+    )
+    Path("class").mkdir()
+    Path("class/entry.py").write_text("")
+    Path("link.csv").symlink_to("helper.py")
+    done = command(*words.split(), "--plugin", "mine.py", "-o", "link.csv")
+    assert "is an input" in done.stderr and Path("helper.py").read_text() == "ARM = 1\n"
+
+
 def test_no_experiment_is_written_that_could_not_be_run():
     with pytest.raises(InputError, match="its data is in no file"):
         run("ucb", {"chance": [0.2, 0.8]}, runs=2, steps=2).save("exp.toml")
