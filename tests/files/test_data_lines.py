@@ -131,6 +131,7 @@ def test_no_spec_is_offered_that_would_run_on_columns_in_doubt(content):
         ("p,q\n0.25,0.5\n0.75,0.25\n", {"p": 0.5, "q": 0.375}),
         (",safe,risky\n0,1.0,0.5\n1,1.0,2.5\n", {"safe": 1, "risky": 1.5}),
         (",successes,trials,contest\n0,1,4,509\n1,2,4,509\n", {"1": 0.25, "2": 0.5}),
+        ("A,B,Notes\n1.5,2.5,fine\n0.5,1.5,\n", {"A": 1, "B": 2}),
         ("Ad,Clicks,Impr.,CTR\nA,1,10,0.1\nB,2,10,0.2\n", {"A": 0.1, "B": 0.2}),
         ("| variant | n | wins |\n|---|--:|--:|\n| A | 10 | 1 |\n| B | 10 | 2 |\n",
          {"A": 0.1, "B": 0.2}),
@@ -191,6 +192,7 @@ def test_a_doubt_is_put_to_the_user(content, answers):
     ("content", "says"),
     [
         ("variant,day,users,orders\nA,1,9,1\n,2,9,2\nB,1,9,3\n,2,9,4\n", "line 3: this row and"),
+        ("name,chance\nA,about 0.2\nB,0.5\nC,0.1\n", "line 2: 'about 0.2'"),
         (",A,B\nVisitors,2000,2500\nConversions,100,140\n", "Transpose it"),
         ("variant,users,orders\nA,9,1\n\nB,9,2\n\nC,#REF!,1\n", "line 6: '#REF!'"),
     ],

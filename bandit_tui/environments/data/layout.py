@@ -26,6 +26,7 @@ MEANINGS: dict[Shape, str] = {
     "chances": "A row has an arm's chance",
     "table": "A column is an arm",
 }
+_REMARKS = re.compile(r"(?i)(note|comment|remark)s?")
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,9 @@ def find_layout(sheet: Sheet) -> Layout:
     if not shapes and not named:
         if len(samples) == 1:
             return Layout("chances", [samples[0].at])
-        if given.first_rules or (sheet.header and look_like_arms(samples)):
-            return Layout("table", [sample.at for sample in samples])
+        arms = [s for s in samples if given.first_rules or not _REMARKS.fullmatch(s.title)]
+        if given.first_rules or (sheet.header and look_like_arms(arms)):
+            return Layout("table", [sample.at for sample in arms])
     raise _what_it_holds(sheet, samples, roles, shapes)
 
 

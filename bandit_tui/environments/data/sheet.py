@@ -12,7 +12,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms
 from bandit_tui.environments.data.cells import TRUTHS, any_number, is_missing, number
-from bandit_tui.environments.data.keywords import Keywords, items, plain, usual_role
+from bandit_tui.environments.data.keywords import ROLES, Keywords, items, plain, usual_role
 from bandit_tui.environments.data.sources import FROM_PYTHON, MOST_MEGABYTES, data_path, open_source
 from bandit_tui.errors import InputError, printable, unknown
 
@@ -227,7 +227,8 @@ def _line_of_names(top: dict[int, Row], first_rules: bool) -> int:
             # A pull with a bad reward repeats an arm, or looks like a value.
             values = any(map(_BAD_VALUE.fullmatch, row))
             if size > 1 or first_rules or not values:
-                best = max(best, (size, any(map(usual_role, row)), fresh and not values, line))
+                usual = any(plain(cell) in ROLES or usual_role(cell) for cell in row)
+                best = max(best, (size, usual, fresh and not values, line))
     size, *_, line = best
     # Over several columns, a lone word is a title, unless it stands after a blank for an index.
     ((width, _),) = Counter(data[at] for at in data if at > line).most_common(1)
