@@ -21,18 +21,19 @@ def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Tex
 
     columns = [Column("arm", [printable(data.names[arm], 50) for arm in best], right=False)]
     if data.counts is not None:
-        columns.append(Column("pulls", [f"{n:,.0f}" for n in data.counts[best]], spare=1))
+        columns.append(Column("pulls", [f"{n:,.0f}" for n in data.counts[best]], spare=2))
     columns.append(Column("mean", figures(data.means)))
     if model.evidence:
         ends = zip(*map(figures, model.evidence.intervals), strict=True)
         columns.append(Column("95% interval", [f"{low} to {high}" for low, high in ends]))
     if model.pooled_means is not None and model.best_shares is not None:
         columns.append(Column("pooled", figures(model.pooled_means), spare=3))
-        columns.append(Column("best", [f"{p:.0%}" for p in model.best_shares[best]], spare=2))
+        columns.append(Column("best", [f"{p:.0%}" for p in model.best_shares[best]], spare=1))
     rest = len(data.names) - len(best)
     more = f"And {rest:,} more with no higher mean. " if rest else ""
     return [
-        *wrapped(look.words(environment.provenance()), width),
+        *wrapped(look.words(environment.reading), width),
+        *(wrapped(model.warning, width, "bold") if model.warning else []),
         *table(columns, width, look),
         *wrapped(more + model.assumption, width, look.ink("muted")),
     ]

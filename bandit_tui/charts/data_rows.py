@@ -10,7 +10,7 @@ from bandit_tui.environments.data.layout import NEEDS
 from bandit_tui.environments.data.sheet import Sheet, has_number
 from bandit_tui.errors import printable
 
-MOST_ROWS, WIDEST_CELL, GAP = 200, 24, 2
+MOST_ROWS, MOST_ABOVE, WIDEST_CELL, GAP = 200, 3, 24, 2
 
 
 def roles_of(data: ArmData) -> dict[int, str]:
@@ -24,7 +24,9 @@ def roles_of(data: ArmData) -> dict[int, str]:
 
 def row_lines(sheet: Sheet, data: ArmData | None, width: int, look: Look) -> list[Text]:
     """Without `data`, the file is not understood yet, and only its cells are shown."""
-    rows = dict([*sheet.top.items()][:MOST_ROWS])
+    above = sum(line < sheet.start for line in sheet.top) if data else 0
+    # A long preamble would push the table out of sight.
+    rows = dict([*sheet.top.items()][max(above - MOST_ABOVE, 0) :][:MOST_ROWS])
     roles = roles_of(data) if data else {}
     fates = {n: f"out: {part.kind}" for part in data.left_out for n in part.lines} if data else {}
     fates = {line: fates.get(line, "") for line in rows} | {sheet.header_line: "names"}

@@ -67,10 +67,12 @@ class Data(Passive, Keywords):
         fixed = self.model.two_valued and not self.model.drawn and self.data.series is None
         return self.data.chances if fixed else None
 
+    @property
+    def reading(self) -> str:
+        return f"Read {counted(self.arms, 'arm')}: {self.data.reading}."
+
     def provenance(self) -> str:
-        evidence = self.model.evidence
-        alike = " The arms cannot be told apart." if evidence and not evidence.told_apart else ""
-        return f"Read {counted(self.arms, 'arm')}: {self.data.reading}.{alike}"
+        return f"{self.reading} {self.model.warning}".strip()
 
     def fingerprint(self) -> str:
         return self.data.digest

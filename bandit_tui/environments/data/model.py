@@ -46,6 +46,11 @@ class Model:
         return "These are the true values."
 
     @property
+    def warning(self) -> str:
+        alike = self.evidence and not self.evidence.told_apart
+        return "The arms cannot be told apart." if alike else ""
+
+    @property
     def two_valued(self) -> bool:
         return self.data.samples is None
 

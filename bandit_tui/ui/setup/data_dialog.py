@@ -178,7 +178,7 @@ class DataDialog(Dialog):
         parameter, value = Data.parameters[name], self._spec.values[name]
         sheet, data = self._reading.sheet, self._reading.data
         choices: list[Value] = [None, ".", ","]
-        shown = value
+        shown, narrow = value, self.has_class("narrow")
         if isinstance(parameter, Switch):
             choices = [*dict.fromkeys([parameter.default, True, False])]
         elif name in ROLES:
@@ -195,7 +195,7 @@ class DataDialog(Dialog):
 
         return Field(
             name,
-            "–" if shown is None else printable(str(shown)),
+            "–" if shown is None else printable(str(shown), 10 if narrow else 18),
             parameter.help,
             step,
             lambda text: self._change({name: parameter.checked(parameter.read(text))}),
