@@ -22,14 +22,18 @@ LOG_ROWS = 4
 def prose(text: str, look: Look, airy: bool = False) -> Text:
     """Indented lines are equations; words between stars are stressed."""
     lines, before = [], None
-    for line in look.words(text).strip("\n").splitlines():
+    for line in text.strip("\n").splitlines():
         equation = line.startswith("    ")
         lines += [Text()] * (airy and before is not None and not (equation and before))
         before = equation
         parts = line.replace("q*", "q\0").split("*")
-        stressed = ((p.replace("\0", "*"), "bold" * (at % 2)) for at, p in enumerate(parts))
+        stressed = (
+            (look.words(p.replace("\0", "*")), "bold" * (at % 2)) for at, p in enumerate(parts)
+        )
         lines.append(
-            Text.assemble((line, look.ink("accent"))) if equation else Text.assemble(*stressed)
+            Text.assemble((look.words(line), look.ink("accent")))
+            if equation
+            else Text.assemble(*stressed)
         )
     return Text("\n").join(lines)
 

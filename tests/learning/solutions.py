@@ -222,5 +222,15 @@ class Both(Sums):
         return ((self.total / self.noise**2 + luck) / precision).argmax()
 
 
+class Flat(Lists):
+    exercise = "thompson"
+
+    def choose(self, t):
+        paid = [self.paid[arm] for arm in range(self.arms)]
+        return self.argmax(
+            [random.gauss(fmean(r), len(r) ** -0.5) if r else math.inf for r in paid]
+        )
+
+
 OTHERS = Lists, Sums, CoinsInAdvance, OneDraw, Blend, Weights, Infinite, OwnClock, Gumbel, Shifted
-OTHERS += Betas, Both
+OTHERS += Betas, Both, Flat

@@ -33,7 +33,7 @@ def loaded(text):
 def test_three_ways_of_writing_it_pass(exercise):
     kinds = [loaded(filled_in(exercise)), *(k for k in OTHERS if k.exercise == exercise)]
     marks = [marked(kind, race=kind is kinds[0]) for kind in kinds]
-    assert [mark.difference for mark in marks] == ["", "", ""]
+    assert len(marks) >= 3 and [mark.difference for mark in marks if not mark.right] == []
     yours, theirs = (result.summary["total_regret"] for result in marks[0].race.results)
     assert yours.mean == approx(theirs.mean, abs=4.5 * np.hypot(yours.se, theirs.se))
 
@@ -60,6 +60,8 @@ SLIPS = [
     ("ucb", "log(t)", "log(sum(self.N))", "ln(t − 1)"),
     ("ucb", "if 0 in self.N", "if False", "an untried arm goes first"),
     ("ucb", "self.argmax(bounds)", "bounds.index(max(bounds))", "ties go to the first"),
+    ("ucb", "if 0 in", "Mine.clock = t = getattr(Mine, 'clock', 0) + 1\n        if 0 in",
+     "Mine.clock is kept from run to run"),
     ("gradient", "h - max(self.H)", "h", "soft-max overflows"),
     ("gradient", "((a == arm) - p)", "(a == arm) * (1 - p)", "only the pulled arm's"),
     ("gradient", "self.alpha * (reward - self.mean_reward)", "self.alpha * reward", "no baseline"),
@@ -80,7 +82,7 @@ class Follower:
     """A student who follows a rule exactly, with no code to run."""
 
     def __init__(self, rule, form, seed=0):
-        self.rule, self.rng, self._chances = rule, np.random.default_rng(seed), {}
+        self.rule, self.rng = rule, np.random.default_rng(seed)
         names = {name: None for case in form.cases for name in case.settings}
         self.kind = types.SimpleNamespace(parameters=names)
 
@@ -121,7 +123,8 @@ def test_the_right_rule_is_the_built_in_agents(form):
         settings = {"epsilon": 0} if form.rival == "epsilon_greedy" else {}
         given = ", ".join(f"{k}={v}" for k, v in (settings | dict(case.settings)).items())
         noise = "" if case.wins else f", noise={case['noise']}"
-        environment = f"{'bernoulli' if case.wins else 'gaussian'}(arms={case.arms}{noise})"
+        arms = f"means={list(range(case.arms))}" if form.unless else f"arms={case.arms}"
+        environment = f"{'bernoulli' if case.wins else 'gaussian'}({arms}{noise})"
         player = after(f"{form.rival}({given})", case.pulls, environment, runs=4000)
         with np.errstate(all="ignore"):
             counts = np.bincount(player.choose(case.t), minlength=case.arms)

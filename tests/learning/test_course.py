@@ -13,9 +13,11 @@ from pytest import approx
 from scipy import integrate, stats
 
 from bandit_tui import InputError
+from bandit_tui.charts.look import Look
 from bandit_tui.core.arrays import stepping
 from bandit_tui.learn.attempts import TASKS
 from bandit_tui.learn.code.exercises import EXERCISES
+from bandit_tui.learn.layout import prose
 from bandit_tui.learn.lessons import exercises, find_part, lessons, parts
 from bandit_tui.learn.pictures import result_of, trace_of
 from bandit_tui.learn.step_sizes import conditions, weights
@@ -58,6 +60,13 @@ def test_the_course_is_whole():
     assert all(part.task in TASKS and (part.picture or part.task == "play") for part in parts())
     first = " ".join(part.text + part.ask + part.answer for part in lessons()["problem"].parts)
     assert parts()[0].task == "play" and "ε" not in first
+
+
+def test_in_ascii_every_page_keeps_its_signs():
+    assert prose("*o* × Q, and q*", Look("ascii")).plain == "o * Q, and q*"
+    for part in parts():
+        words = " ".join([part.title, part.text, part.ask, part.hint, part.answer, *part.options])
+        assert Look("ascii").words(words).count("?") == words.count("?"), part.key
 
 
 def test_a_page_is_found_by_its_lesson_or_exercise():

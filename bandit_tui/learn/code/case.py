@@ -31,6 +31,8 @@ class Case:
     """Rewards are 0 or 1."""
     any_order: bool = False
     """Tied arms may be taken in any order."""
+    trap: str = ""
+    """The mistake that it is there to catch, if that shows in many ways."""
 
     def __getitem__(self, name: str) -> Any:
         return {**USUAL, **self.settings}[name]

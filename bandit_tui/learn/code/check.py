@@ -14,6 +14,7 @@ from bandit_tui.errors import InputError, PluginError, printable
 from bandit_tui.learn.code.case import USUAL
 from bandit_tui.learn.code.examiner import Examiner
 from bandit_tui.learn.code.exercises import EXERCISES, Exercise, exercise_named
+from bandit_tui.learn.code.mistakes import UNTRIED
 from bandit_tui.learn.code.student import Student
 from bandit_tui.plugins.apart import apart
 from bandit_tui.plugins.loading import Catalog, catalog_with
@@ -30,8 +31,6 @@ from bandit_tui.testbed.simulation import Simulation
 
 RACE_RUNS, RACE_STEPS = 101, 100
 """Over 100 runs, judging a result has no need to import SciPy."""
-UNTRIED = "N is still 0: an untried arm goes first, and a pull is counted before you divide"
-OVERFLOW = "soft-max overflows: subtract the highest preference from them all first"
 
 
 @dataclass(frozen=True)
@@ -111,12 +110,26 @@ def _examine(origin: Origin, name: str, race: bool, seed: int) -> Mark:
         return Mark(name, f"An exercise is a PlainAgent: write class {kind.__name__}(PlainAgent).")
     # Under a name of ours, since its own may be that of the built-in agent.
     catalog = catalog_with([type(kind.__name__, (kind,), {"name": "yours"})])
-    claimed = [form for form in EXERCISES[name] if kind.parameters.keys() & set(form.marks)]
     with _hushed():
-        marks = [(_mark(origin, name, form, seed), form) for form in claimed or EXERCISES[name]]
-        # It must be right in each form whose parameters it declares, or else in any one.
-        mark, form = (min if claimed else max)(marks, key=lambda m: (m[0].right, m[0].cases))
+        mark, form = _best_mark(origin, name, seed)
         return _raced(mark, form, catalog, seed) if race and mark.right else mark
+
+
+def _best_mark(origin: Origin, name: str, seed: int) -> tuple[Mark, Exercise]:
+    """It must be right for each kind of reward whose parameters it declares, or else for any."""
+    declared = origin.load().parameters.keys()
+    forms = [form for form in EXERCISES[name] if declared.isdisjoint(form.unless)]
+    claimed = [form for form in forms if not declared.isdisjoint(form.marks)]
+
+    def progress(marked: tuple[Mark, Exercise]) -> tuple[bool, bool, int]:
+        return marked[0].right, bool(marked[0].mistake), marked[0].cases
+
+    kinds: dict[bool, list[tuple[Mark, Exercise]]] = {}
+    for form in claimed or forms:
+        kind = kinds.setdefault(bool(claimed) and form.cases[0].wins, [])
+        if not any(mark.right for mark, _ in kind):
+            kind.append((_mark(origin, name, form, seed), form))
+    return min((max(kind, key=progress) for kind in kinds.values()), key=progress)
 
 
 def _mark(origin: Origin, name: str, form: Exercise, seed: int) -> Mark:
@@ -130,7 +143,7 @@ def _mark(origin: Origin, name: str, form: Exercise, seed: int) -> Mark:
     except PluginError as error:
         difference, mistake = _raised(error, student, name)
     leaked = [key for key, value in _outside(student.kind).items() if before.get(key) != value]
-    if difference and leaked and not mistake:
+    if difference and leaked:  # It can pass for nearly any other mistake.
         mistake = f"{printable(min(leaked))} is kept from run to run: create it in start, on self"
     return Mark(name, difference, mistake, examiner.passed)
 
@@ -145,10 +158,11 @@ def _raised(error: PluginError, student: Student, name: str) -> tuple[str, str]:
         return f"{said.replace('NotImplementedError: ', '')}.", ""
     case, fed = student.doing
     story = f"{replace(case, pulls=case.pulls[:fed]).told()}: {said}."
-    if name == "gradient":
-        return story, OVERFLOW if any(abs(paid) > 1000 for _, paid in case.pulls[:fed]) else ""
-    divided = isinstance(cause, ZeroDivisionError) or (name == "ucb" and "NaN" in said)
-    return story, UNTRIED if divided else ""
+    untried = len({arm for arm, _ in case.pulls[:fed]}) < case.arms
+    if name == "ucb" and untried and isinstance(cause, ArithmeticError | ValueError):
+        return story, UNTRIED
+    divided = name != "gradient" and isinstance(cause, ZeroDivisionError)
+    return story, UNTRIED if divided else case.trap
 
 
 def _raced(mark: Mark, form: Exercise, catalog: Catalog, seed: int) -> Mark:

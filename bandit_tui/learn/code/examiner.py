@@ -70,7 +70,9 @@ class Examiner:
             return found
         for case in self.cases:
             if (counts := self._wrong_choices(case)) is not None:
-                return self._tell_choices(case, counts), self._blame_choices(case, counts)
+                return self._tell_choices(case, counts), self._blame_choices(
+                    case, counts
+                ) or case.trap
             self.passed += 1
         return None
 

@@ -24,6 +24,8 @@ class Exercise:
     environment: str = "gaussian"
     marks: Sequence[str] = ()
     """Parameters that show an agent to be written for this form of the exercise."""
+    unless: Sequence[str] = ()
+    """Parameters that rule this form out."""
 
 
 ONE_ARM = (0, 1), (0, -2), (0, 2)
@@ -67,7 +69,7 @@ _GRADIENT = [
     Case(3, ((0, 0), (1, 6), (2, 6), (0, 1)), {"alpha": 0.4}),
     Case(3, ((2, 0), (0, -4), (0, -2), (1, -5)), {"alpha": 1}),
     Case(3, ((0, 2), (1, 3)), {"alpha": 0.5, "baseline": False}),
-    Case(3, ((0, 0), (1, 8000)), {"alpha": 1}),
+    Case(3, ((0, 0), (2, -8000)), {"alpha": 1}, trap=mistakes.OVERFLOW),
 ]
 _NORMAL = [
     Case(3, ((0, 1.5), (1, -1))),
@@ -141,6 +143,15 @@ EXERCISES = {
             "thompson",
             environment="bernoulli",
             marks=("prior_wins", "prior_losses"),
+        ),
+        Exercise(
+            [mistakes.FLAT],
+            mistakes.OF_FLAT.items(),
+            _NORMAL[1:4],
+            "thompson",
+            environment="gaussian(means=[1, 0.5, 0, -0.5, -1])",
+            marks=("noise",),
+            unless=("prior_mean", "prior_sd"),
         ),
     ],
 }

@@ -32,7 +32,11 @@ UCB = replace(AVERAGES, bonus=lambda a: a.c * sqrt(log(a.t) / a.N))
 GRADIENT = Preferences(), Preferences(lambda rewards: np.mean(rewards[:-1] or rewards))
 """The book's figures count the latest reward in the baseline, and its text does not."""
 NORMAL = Sampling(lambda seen: normal(mean(seen), np.sqrt(variance(seen))))
+FLAT = Sampling(lambda seen: normal(seen.total / seen.N, seen.case["noise"] / np.sqrt(seen.N)))
 BETA = Sampling(lambda seen: beta(wins(seen), losses(seen)))
+
+UNTRIED = "N is still 0: an untried arm goes first, and a pull is counted before you divide"
+OVERFLOW = "soft-max overflows: subtract the highest preference from them all first"
 
 
 def _updates(right: Values, own: dict[str, Callable[[Pull], float]]) -> dict[str, Rule]:
@@ -149,11 +153,13 @@ OF_GRADIENT: list[tuple[str, Rule]] = [
 ]
 
 _NO_DRAW = "the highest posterior mean is pulled, with no draw"
+_VARIANCE = "the posterior's variance is used as its standard deviation"
+OF_FLAT: dict[str, Rule] = {
+    _VARIANCE: Sampling(lambda s: normal(s.total / s.N, s.case["noise"] ** 2 / s.N))
+}
 OF_NORMAL: dict[str, Rule] = {
     _NO_DRAW: replace(NORMAL, draws=False),
-    "the posterior's variance is used as its standard deviation": Sampling(
-        lambda s: normal(mean(s), variance(s))
-    ),
+    _VARIANCE: Sampling(lambda s: normal(mean(s), variance(s))),
     "the draws never narrow: the posterior's sd shrinks with N": Sampling(
         lambda s: normal(mean(s), np.full_like(s.N, s.case["prior_sd"]))
     ),
