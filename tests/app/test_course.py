@@ -5,11 +5,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import pytest
-
+from bandit_tui.cli.launching import is_newcomer
 from bandit_tui.files.experiments import presets
 from bandit_tui.files.store import Store
-from bandit_tui.learn.lessons import exercises, find_part, lessons, parts
+from bandit_tui.learn.lessons import exercises, find_part, parts
 from bandit_tui.learn.pictures import score_of, trace_of
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.rules import Rules
@@ -57,7 +56,7 @@ async def give(driver, part, right):
         await driver.press(*keys_for(part, right))
         return
     name = part.key.partition("/")[2]
-    await driver.until(lambda: driver.page.attempt.path or "Press enter to start" in driver.text)
+    await driver.still()
     save(Path(f"{name}.py"), filled_in(name) + ("" if right else "    return ("))
     await driver.until(lambda: driver.page.attempt.solved if right else driver.page.attempt.wrong)
 
@@ -70,13 +69,10 @@ async def assert_whole(driver):
     assert sum(bool(line.strip("│ ")) for line in screen.splitlines()) >= 14, screen
 
 
-@pytest.mark.parametrize("lesson", lessons())
-async def test_every_task_refuses_a_wrong_answer_and_ticks_a_right_one(lesson):
-    own = lessons()[lesson].parts
-    async with opened(page="learn", lesson=lesson) as driver:
-        for part in own:
+async def test_every_task_refuses_a_wrong_answer_and_ticks_a_right_one():
+    async with opened(page="learn") as driver:
+        for part in parts():
             assert driver.page.part is part
-            await driver.still()
             await give(driver, part, right=False)
             await assert_whole(driver)
             assert driver.page.attempt.wrong and part.key not in driver.page.ticks
@@ -84,7 +80,8 @@ async def test_every_task_refuses_a_wrong_answer_and_ticks_a_right_one(lesson):
             await assert_whole(driver)
             assert f"✓ {part.heading}" in driver.text
             await driver.press("enter")
-    assert Store().ticks() == {part.key for part in own}
+        await driver.until(f"{len(parts())} of {len(parts())} done")
+    assert Store().ticks() == {part.key for part in parts()}
 
 
 async def test_it_carries_on_where_it_was_left_and_a_shown_answer_earns_no_tick():
@@ -148,6 +145,14 @@ async def test_a_newcomer_is_shown_the_way_in():
         await driver.until(lambda: "New to bandits?" not in driver.text)
         await driver.press("l")
         await driver.until("Your hand on a lever")
+
+
+def test_a_first_start_is_one_with_nothing_kept():
+    assert is_newcomer()
+    Store().ticks()
+    assert is_newcomer()
+    Store().save_tick(parts()[0].key)
+    assert not is_newcomer()
 
 
 def test_learn_names_what_it_cannot_find(home):

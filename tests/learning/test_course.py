@@ -157,6 +157,13 @@ def test_the_wobble_of_2000_runs():
     assert min(bests) < 1.525 and max(bests) > 1.545
 
 
+def test_differences_are_surer_than_curves():
+    page("testbed/wobble", "Differences between curves are surer")
+    results = drawn(find_part("values/tune"), "0.1").results
+    greedy, exploring = (result.per_run["mean_reward"] for result in results)
+    assert (greedy - exploring).std() < 0.7 * np.hypot(greedy.std(), exploring.std())
+
+
 def test_noise_delays_the_lead():
     part = page("testbed/noise", "It shrinks", "By step 10,000 most of the lead is back")
 
@@ -238,6 +245,14 @@ def test_the_baseline():
     level, raised = ([late(r) for r in drawn(part, shift).results] for shift in "04")
     assert raised[0] == approx(level[0], abs=0.01) and level[1] == approx(level[0], abs=0.05)
     assert raised[1] < level[1] - 0.25
+
+
+def test_the_mean_step_is_the_gradient():
+    page("gradient/baseline", "On average these steps go straight up the gradient")
+    agent, values, first = "gradient(alpha=1, baseline=False)", np.array([4, 5, 7]), [(0, 1)]
+    H, pi = (np.array(column(after(agent, first), name, 2)) for name in ("H", "π"))
+    steps = [column(after(agent, [*first, pull]), "H", 3) - H for pull in enumerate(values)]
+    assert pi @ steps == approx(pi * (values - pi @ values))
 
 
 def test_the_clue():

@@ -1,0 +1,31 @@
+"""`check`, and the course's pictures: python -m benchmarks.course"""
+
+from functools import partial
+from pathlib import Path
+
+from bandit_tui.learn.attempts import TASKS
+from bandit_tui.learn.lessons import parts
+from benchmarks.timing import heading, row, scratch_home, seconds
+from tests.learning.solutions import RULES, filled_in
+from tests.support import command
+
+
+def check(path):
+    assert command("check", path).returncode == 0
+
+
+def picture(part):
+    shown = TASKS[part.task](part).picture()
+    return shown() if callable(shown) else shown
+
+
+if __name__ == "__main__":
+    with scratch_home() as home:
+        heading("check on a right answer, with its race", "exercise", "worst of 3, s")
+        for name in RULES:
+            (path := Path(home, f"my_{name}.py")).write_text(filled_in(name), "utf-8")
+            row(name, f"{max(seconds(*[partial(check, path)] * 3, repeats=1)):.2f}")
+        times = sorted((seconds(partial(picture, p), repeats=1)[0], p.key) for p in parts())
+        heading("A page's first picture", "page", "s")
+        for taken, key in [(times[len(times) // 2][0], "the median"), *times[-4:]]:
+            row(key, f"{taken:.2f}")
