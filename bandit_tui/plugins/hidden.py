@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.core.memory import CODE, is_data, places
-from bandit_tui.plugins.seeding import Imprint
+from bandit_tui.plugins.imprint import Imprint
 
 FOR_CONTEXTS = "to keep a memory for each context; or subclass PlainAgent, or set cue=False"
 
@@ -56,10 +56,9 @@ class Inventory:
         }
         # Nor must a table, a distribution or any other object that has no arrays to swap.
         self._opaque = {
-            name: content
+            name: imprint.content
             for name, value in self.values.items()
-            if not (is_data(value) or _is_constant(value))
-            and isinstance(content := Imprint(value).content, bytes)
+            if not (is_data(value) or _is_constant(value)) and (imprint := Imprint(value)).whole
         }
         return self.moved(runs)
 

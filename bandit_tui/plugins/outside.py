@@ -47,9 +47,8 @@ def _reached(name: str, code: Any) -> Iterator[Variable]:
             yield Variable(
                 key, code.__globals__.get(key), partial(code.__globals__.__setitem__, key)
             )
-        yield Variable(
-            f"a default of {name}", code.__defaults__, partial(setattr, code, "__defaults__")
-        )
+        for key, noun in (("__defaults__", "default"), ("__kwdefaults__", "keyword default")):
+            yield Variable(f"a {noun} of {name}", getattr(code, key), partial(setattr, code, key))
 
 
 def _names(code: types.CodeType) -> list[str]:

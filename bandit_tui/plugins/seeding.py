@@ -1,16 +1,13 @@
 """Makes users' code repeat, wherever it gets its random numbers."""
 
-import io
-import pickle
 import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Generator: TypeAlias = random.Random | np.random.Generator | np.random.RandomState
-GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
+from bandit_tui.plugins.imprint import Generator, Imprint
 
 _ENTROPY = vars(np.random.bit_generator)
 _SYSTEM_BITS, _SYSTEM_SEED = _ENTROPY["randbits"], random.Random.seed
@@ -40,27 +37,6 @@ def globals_kept() -> Iterator[None]:
         random.setstate(plain)
         np.random.set_state(numpy)  # noqa: NPY002
         _ENTROPY["randbits"], random.Random.seed = bits, seed  # type: ignore[method-assign]
-
-
-class Imprint(pickle.Pickler):
-    """What a value holds just now, apart from the state of its generators."""
-
-    def __init__(self, value: object) -> None:
-        super().__init__(written := io.BytesIO())
-        self.generators: list[Generator] = []
-        self.content: bytes | int = id(value)
-        """Pickled; or, for what cannot be looked into, which object it is."""
-        try:
-            self.dump(value)
-        except Exception:  # Pickling runs users' code, which may raise anything.
-            return
-        self.content = written.getvalue()
-
-    def reducer_override(self, value: object) -> Any:
-        if not isinstance(value, GENERATORS):
-            return NotImplemented
-        self.generators.append(value)
-        return np.random.default_rng if isinstance(value, np.random.Generator) else type(value), ()
 
 
 def generators_in(values: Iterable[object]) -> list[Generator]:

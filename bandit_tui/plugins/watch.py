@@ -1,6 +1,5 @@
 """Watches what plug-ins keep outside `self`, and rehearses to see whether it leaks between runs."""
 
-import pickle
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,16 +19,17 @@ from bandit_tui.loop.play import play, unrecorded
 from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
 from bandit_tui.plugins.apart import owner_of
+from bandit_tui.plugins.imprint import Imprint
 from bandit_tui.plugins.origin import globals_restored, origins
 from bandit_tui.plugins.outside import Variable, outside
-from bandit_tui.plugins.seeding import Imprint, generators_in, seed_generators
+from bandit_tui.plugins.seeding import generators_in, seed_generators
 
 REHEARSAL_STEPS, REHEARSAL_RUNS = 1000, 2
 
-Change: TypeAlias = tuple[Variable, bytes | int | None]
+Change: TypeAlias = tuple[Variable, Imprint | None]
 """A variable, and what it was at first."""
 
-_as_written: weakref.WeakKeyDictionary[type, dict[str, bytes | int]] = weakref.WeakKeyDictionary()
+_as_written: weakref.WeakKeyDictionary[type, dict[str, Imprint]] = weakref.WeakKeyDictionary()
 """What was outside each class before it first played."""
 
 
@@ -52,7 +52,7 @@ class Watch:
         }
         for stand_in, first in self._as_written.items():
             if not first:
-                first |= {v.name: Imprint(v.value).content for v in outside(self._kinds[stand_in])}
+                first |= {v.name: Imprint(v.value) for v in outside(self._kinds[stand_in])}
         self._find_generators()
         self._seed(draws)
 
@@ -90,14 +90,14 @@ class Watch:
         for stand_in, kind in self._kinds.items():
             for variable in outside(kind):
                 first = self._as_written[stand_in].get(variable.name)
-                if Imprint(variable.value).content != first:
+                if not first or Imprint(variable.value).content != first.content:
                     found.setdefault(stand_in, []).append((variable, first))
         return found
 
     def _reset(self, changed: list[Change]) -> None:
         for variable, first in changed:
-            if isinstance(first, bytes):
-                variable.assign(pickle.loads(first))
+            if first and first.content:
+                variable.assign(first.restored())
         self._find_generators()
 
     def _find_generators(self) -> None:

@@ -3,6 +3,8 @@
 import logging
 import math
 import random
+import threading
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -278,3 +280,19 @@ def test_arrays_that_become_one_are_not_parted_by_a_checkpoint():
     plan = Plan(Experiment(agents=("mine",), runs=2, steps=300), catalog_with([kind]))
     next((stopped := Simulation(plan, LocalExecutor(1))).rounds(1e-9, saving=0))
     assert not stopped.state()["paused"]
+
+
+class Shelf:
+    def __init__(self):
+        self.lock, self.totals = threading.Lock(), defaultdict(lambda: 0.0)
+
+
+def test_shared_memory_is_found_behind_a_lambda_a_lock_or_a_keyword():
+    def scores(self, *, shelf=Shelf()):  # noqa: B008
+        shelf.totals[int(np.argmin(self.Q))] -= 1
+        return [shelf.totals[arm] for arm in range(self.arms)]
+
+    kind = variant(Plain, scores=scores)
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"default of Mine\.scores is outside self"):
+            played(kind)

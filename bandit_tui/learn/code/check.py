@@ -17,11 +17,11 @@ from bandit_tui.learn.code.exercises import EXERCISES, Exercise, exercise_named
 from bandit_tui.learn.code.mistakes import UNTRIED
 from bandit_tui.learn.code.student import Student
 from bandit_tui.plugins.apart import apart
+from bandit_tui.plugins.imprint import Imprint
 from bandit_tui.plugins.loading import Catalog, catalog_with
 from bandit_tui.plugins.origin import Origin, globals_restored, origins
 from bandit_tui.plugins.outside import outside
 from bandit_tui.plugins.plain import PlainAgent
-from bandit_tui.plugins.seeding import Imprint
 from bandit_tui.plugins.source import Source
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
@@ -148,7 +148,7 @@ def _mark(origin: Origin, name: str, form: Exercise, seed: int) -> Mark:
     return Mark(name, difference, mistake, examiner.passed)
 
 
-def _outside(kind: type) -> dict[str, bytes | int]:
+def _outside(kind: type) -> dict[str, bytes]:
     return {v.name: Imprint(v.value).content for v in outside(kind)}
 
 
