@@ -29,8 +29,14 @@ REHEARSAL_STEPS, REHEARSAL_RUNS = 1000, 2
 Change: TypeAlias = tuple[Variable, Imprint | None]
 """A variable, and what it was at first."""
 
-_as_written: weakref.WeakKeyDictionary[type, dict[str, Imprint]] = weakref.WeakKeyDictionary()
+_as_written: weakref.WeakKeyDictionary[type, dict[object, Imprint]] = weakref.WeakKeyDictionary()
 """What was outside each class before it first played."""
+
+
+def _written(kind: type, key: type) -> dict[object, Imprint]:
+    if key not in _as_written:
+        _as_written[key] = {at: Imprint(found.value) for at, found in outside(kind).items()}
+    return _as_written[key]
 
 
 class Watch:
@@ -47,12 +53,9 @@ class Watch:
         }
         # A file is loaded once. The caller's class may be changed between one catalog and the next.
         self._as_written = {
-            stand_in: _as_written.setdefault(kind if owner_of([stand_in]) else stand_in, {})
+            stand_in: _written(kind, kind if owner_of([stand_in]) else stand_in)
             for stand_in, kind in self._kinds.items()
         }
-        for stand_in, first in self._as_written.items():
-            if not first:
-                first |= {v.name: Imprint(v.value) for v in outside(self._kinds[stand_in])}
         self._find_generators()
         self._seed(draws)
 
@@ -88,21 +91,23 @@ class Watch:
         """By stand-in: the variables that have changed."""
         found: dict[type, list[Change]] = {}
         for stand_in, kind in self._kinds.items():
-            for variable in outside(kind):
-                first = self._as_written[stand_in].get(variable.name)
+            for at, variable in outside(kind).items():
+                first = self._as_written[stand_in].get(at)
                 if not first or Imprint(variable.value).content != first.content:
                     found.setdefault(stand_in, []).append((variable, first))
         return found
 
     def _reset(self, changed: list[Change]) -> None:
+        copies: dict[object, object] = {}  # Two names for one list must remain so.
         for variable, first in changed:
             if first and first.content:
-                variable.assign(first.restored())
+                same = id(variable.value), first.content
+                variable.assign(copies.setdefault(same, first.restored()))
         self._find_generators()
 
     def _find_generators(self) -> None:
-        kinds = self._kinds.values()
-        self._generators = generators_in(found.value for kind in kinds for found in outside(kind))
+        found = (variable for kind in self._kinds.values() for variable in outside(kind).values())
+        self._generators = generators_in(variable.value for variable in found)
 
     def _seed(self, draws: Draws) -> None:
         if self._generators:

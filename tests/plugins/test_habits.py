@@ -296,3 +296,23 @@ def test_shared_memory_is_found_behind_a_lambda_a_lock_or_a_keyword():
     for _ in range(2):
         with pytest.raises(InputError, match=r"default of Mine\.scores is outside self"):
             played(kind)
+
+
+def two_files(helper, imports, choose):
+    Path("helper.py").write_text(helper)
+    Path("mine.py").write_text(
+        f"from bandit_tui import PlainAgent\nfrom helper import {imports}\n"
+        f"class Mine(PlainAgent):\n    def choose(self, t): return {choose}\n"
+    )
+    return one("mine", plugins=["mine.py"], **TINY)
+
+
+def test_two_files_may_each_have_a_global_of_one_name():
+    helper = "SIZE = 'abc'\ndef size(): return len(SIZE)"
+    assert two_files(helper, "size\nSIZE = 2", "SIZE + size()").per_run
+
+
+def test_memory_that_two_files_share_is_refused():
+    helper = "PULLS = []\ndef note(): PULLS.append(1)"
+    with pytest.raises(InputError, match="PULLS is outside self"):
+        two_files(helper, "PULLS, note", "note() or len(PULLS) % 9")

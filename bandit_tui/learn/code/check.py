@@ -149,7 +149,7 @@ def _mark(origin: Origin, name: str, form: Exercise, seed: int) -> Mark:
 
 
 def _outside(kind: type) -> dict[str, bytes]:
-    return {v.name: Imprint(v.value).content for v in outside(kind)}
+    return {v.name: Imprint(v.value).content for v in outside(kind).values()}
 
 
 def _raised(error: PluginError, student: Student, name: str) -> tuple[str, str]:
