@@ -122,7 +122,10 @@ class Table(InApp, Vertical, can_focus=True):
         self.standings.scorers = scorers
         self.standings.redraw()
         self.banner.redraw()
-        self.chart.show(partial(score_chart, scorers, Model.of(game.rules)))
+        # Plotting holds the interpreter's lock, so it waits until the pull is on the screen.
+        self.call_after_refresh(
+            self.chart.show, partial(score_chart, scorers, Model.of(game.rules))
+        )
 
     def _show_machines(self, arm: int, motion: Motion = "") -> None:
         evidence = Evidence.of(self.game, len(self.game.arms))
