@@ -299,7 +299,8 @@ async def test_the_colour_of_the_machine_is_also_named():
 async def test_an_unfinished_game_is_carried_on_and_the_coach_marks_it():
     async with playing() as driver:
         await driver.press(*"123", "a")
-        await driver.until("Pull arm ")
+        await driver.until(lambda: driver.page.table.advice.allow_vertical_scroll)
+        assert "Pull arm " in await driver.still()
         await driver.press("pagedown", "pagedown")
         await driver.until("Beta(")
         rewards = driver.page.game.rewards
