@@ -1,12 +1,13 @@
 """Where a user's class comes from, and how its mistakes are traced to a line."""
 
 import traceback
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bandit_tui.core.arrays import stepping
 from bandit_tui.errors import InputError, PluginError, printable
 from bandit_tui.plugins.seeding import globals_kept
 from bandit_tui.plugins.source import Source
@@ -77,3 +78,10 @@ def origins(kinds: Iterable[type]) -> list[Origin]:
 def globals_restored(kinds: Iterable[type]) -> AbstractContextManager[None]:
     """A class from the caller's Python runs beside the caller's own use of `random`."""
     return nullcontext() if all(origin.source for origin in origins(kinds)) else globals_kept()
+
+
+@contextmanager
+def playing(kinds: Iterable[type]) -> Iterator[None]:
+    """Around any steps of these agents and environments."""
+    with stepping(), globals_restored(kinds):
+        yield

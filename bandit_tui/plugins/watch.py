@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from bandit_tui.agents.base import Agent
-from bandit_tui.core.arrays import Arms, Array, stepping
+from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.draws import Draws, Stream
 from bandit_tui.core.task import Task
 from bandit_tui.environments.base import Environment
@@ -20,7 +20,7 @@ from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
 from bandit_tui.plugins.apart import owner_of
 from bandit_tui.plugins.imprint import Imprint
-from bandit_tui.plugins.origin import globals_restored, origins
+from bandit_tui.plugins.origin import origins, playing
 from bandit_tui.plugins.outside import Variable, outside
 from bandit_tui.plugins.seeding import generators_in, seed_generators
 
@@ -61,9 +61,7 @@ class Watch:
 
     def can_copy(self, *parts: object) -> bool:
         """Whether these agents and environments could carry on from a copy of their arrays."""
-        inventories = [
-            inventory for part in parts if (inventory := getattr(part, "inventory", None))
-        ]
+        inventories = [vars(part)["inventory"] for part in parts if "inventory" in vars(part)]
         unchanged = not self._generators and not self._suspects()
         return unchanged and all(inventory.copyable() for inventory in inventories)
 
@@ -140,7 +138,7 @@ def watched(
     spec: Spec[Agent], environment: Environment, task: Task, draws: Draws
 ) -> Iterator[None]:
     """Around the whole of a short play, such as a game."""
-    with stepping(), globals_restored([spec.kind, type(environment)]):
+    with playing([spec.kind, type(environment)]):
         watch = Watch(spec, environment, task, draws)
         yield
         watch.check()

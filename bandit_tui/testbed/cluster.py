@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bandit_tui.errors import InputError, PluginError, printable
+from bandit_tui.errors import InputError, printable
 from bandit_tui.plugins.origin import origins
 from bandit_tui.testbed.executor import Pace, Updates, in_worker
-from bandit_tui.testbed.job import Job, Report, run
+from bandit_tui.testbed.job import Job, Report, guarded, run
 
 PATIENCE_SECONDS = 10
 TASK_SECONDS = 2.0
@@ -19,13 +19,10 @@ TASK_SECONDS = 2.0
 def _task(job: Job) -> list[Report]:
     """Plays until it can hand its state back, for checkpoints and in case a worker is lost."""
     reports, pace = [], (TASK_SECONDS / 4, TASK_SECONDS)
-    try:
-        for report in in_worker(job, pace) if origins(job.kinds) else run(job, *pace):
-            reports.append(report)
-            if report.states:
-                break
-    except PluginError as error:
-        reports.append(Report(error=str(error)))
+    for report in guarded(in_worker(job, pace) if origins(job.kinds) else run(job, *pace)):
+        reports.append(report)
+        if report.states:
+            break
     return reports
 
 

@@ -11,7 +11,7 @@ from typing import Protocol, TypeAlias
 from bandit_tui.errors import InputError, PluginError
 from bandit_tui.plugins.apart import callers_modules_copied, owner_of, request
 from bandit_tui.plugins.origin import origins
-from bandit_tui.testbed.job import Job, Report, run
+from bandit_tui.testbed.job import Job, Report, guarded, run
 from bandit_tui.workers.pool import borrowed, usable_cores
 
 Update: TypeAlias = tuple[Job, Report]
@@ -76,7 +76,7 @@ class LocalExecutor:
                 feed.add_worker()
             while job or feed.busy:
                 if job:
-                    for report in _guarded(run(job, *pace)):
+                    for report in guarded(run(job, *pace)):
                         yield [(job, report), *feed.updates(0)]
                 else:
                     yield feed.updates(min(pace[0], 0.05))
@@ -85,13 +85,6 @@ class LocalExecutor:
                     feed.add_worker()  # For plug-in files, on the core that this thread leaves.
         finally:
             feed.closed = True
-
-
-def _guarded(reports: Iterator[Report]) -> Iterator[Report]:
-    try:
-        yield from reports
-    except PluginError as error:
-        yield Report(error=str(error))
 
 
 class _Feed:
@@ -109,7 +102,6 @@ class _Feed:
         return bool(self.workers or self.waiting or not self._updates.empty())
 
     def take(self, here: bool) -> Job | None:
-
         def suits(job: Job) -> bool:
             if here:
                 return not owner_of(job.kinds)

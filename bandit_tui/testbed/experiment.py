@@ -96,22 +96,14 @@ class Experiment:
                 raise InputError(f"{name} is given twice. Keep one.")
             if name == "vary" and isinstance(value, Mapping):
                 value = [f"{word}={_listed(numbers)}" for word, numbers in value.items()]
-            if isinstance(defaults[name], tuple) or (
-                name == "environment" and value and isinstance(value, list | tuple)
-            ):
-                items: list[Any] = list(value) if isinstance(value, list | tuple) else [value]
-                if not all(isinstance(item, str) for item in items):
-                    raise InputError(
-                        f'{name} must be a list of quoted text: {name} = ["...", ...].'
-                    )
-                value = tuple(map(normal_name, items) if name == "charts" else items)
+            several = name == "environment" and value and isinstance(value, list | tuple)
+            if several or isinstance(defaults[name], tuple):
+                value = _texts(name, value)
             elif isinstance(defaults[name], str) and not isinstance(value, str):
                 raise InputError(f'{name} must be quoted text: {name} = "...".')
             values[name] = value
-        if isinstance(values.get("environment"), tuple):
-            environments = values.pop("environment")
-            return cls(**values).on(environments)
-        return cls(**values)
+        environments = _texts("environment", values.pop("environment", cls.environment))
+        return cls(**values).on(environments)
 
     def to_mapping(self) -> dict[str, Any]:
         """Without the words and charts, unless they were set."""
@@ -120,6 +112,13 @@ class Experiment:
         if mapping.pop("other_environments"):
             mapping["environment"] = self.environments
         return mapping
+
+
+def _texts(name: str, value: Any) -> tuple[str, ...]:
+    items = tuple(value) if isinstance(value, list | tuple) else (value,)
+    if not all(isinstance(item, str) for item in items):
+        raise InputError(f'{name} must be a list of quoted text: {name} = ["...", ...].')
+    return tuple(map(normal_name, items)) if name == "charts" else items
 
 
 def _listed(numbers: Any) -> str:

@@ -9,14 +9,15 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from bandit_tui.agents.base import Agent
-from bandit_tui.core.arrays import Array, stepping
+from bandit_tui.core.arrays import Array
 from bandit_tui.core.draws import Draws
 from bandit_tui.core.memory import Memory, restore, saved
+from bandit_tui.errors import PluginError
 from bandit_tui.loop.bandit import Bandit
 from bandit_tui.loop.play import play
 from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
-from bandit_tui.plugins.origin import globals_restored
+from bandit_tui.plugins.origin import playing
 from bandit_tui.plugins.watch import Watch
 from bandit_tui.testbed.plan import Problem
 from bandit_tui.testbed.scorecard import Scorecard
@@ -38,8 +39,6 @@ class Report:
     states: dict[Places, Memory] = field(default_factory=dict)
     """Now and then: all that it would need to carry on from here."""
     error: str = ""
-    seconds: float = 0.0
-    """The processor time that it took."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,16 +62,23 @@ class Job:
 
 def run(job: Job, seconds: float, saving: float = math.inf) -> Iterator[Report]:
     """Reports about every so many `seconds`, and with its state about every `saving` seconds."""
-    with globals_restored(job.kinds), stepping():
+    with playing(job.kinds):
         block = Block(job)
     wanted, last_saved = min(seconds, FIRST_REPORT_SECONDS), time.monotonic()
     while block.step < job.problem.task.steps:
-        began = time.thread_time()
-        with globals_restored(job.kinds), stepping():
+        with playing(job.kinds):
             block.play_for(wanted)
             report = block.report(with_states=time.monotonic() - last_saved >= saving)
         wanted, last_saved = seconds, time.monotonic() if report.states else last_saved
-        yield replace(report, seconds=time.thread_time() - began)
+        yield report
+
+
+def guarded(reports: Iterator[Report]) -> Iterator[Report]:
+    """A plug-in's mistake becomes the last report."""
+    try:
+        yield from reports
+    except PluginError as error:
+        yield Report(error=str(error))
 
 
 class Block:
@@ -91,8 +97,7 @@ class Block:
             if not (shared and self._sharing):
                 bandit = Bandit(environment, task, draws, len(whole), part)
             player = Player(specs, task, own, len(job.runs))
-            sizes = problem.timeline, problem.score_from, problem.measured
-            card = self._cards[places] = Scorecard(specs, player, bandit, *sizes)
+            card = self._cards[places] = Scorecard(specs[0], player, bandit, problem)
             self._sharing.setdefault(bandit, []).append(card)
             if job.states:
                 restore([card, bandit], job.states[places])

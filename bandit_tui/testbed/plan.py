@@ -70,6 +70,12 @@ class Problem:
         runs = len(self.blocks[0])
         return steps_per_chunk(max(runs, runs * self.task.arms * self.task.contexts // 32))
 
+    @property
+    def result_bytes(self) -> int:
+        """Of one agent's totals and curves, while they are merged."""
+        curves = 5 + sum(self.task.arms if name in PER_ARM else 1 for name in self.measured)
+        return 32 * (self.runs + curves * len(self.timeline.ends))
+
     def lai_robbins(self) -> float | None:
         """The C of the C·ln t that a good agent's regret approaches on fixed Bernoulli arms."""
         chances = self.environment.fixed_chances()
@@ -111,24 +117,25 @@ class Plan:
         if not experiment.agents:
             raise InputError("There are no agents to run. Name one, such as ucb(c=2).")
         self.catalog = catalog = catalog or Catalog()
-        self.timeline, self.variables = Timeline(experiment.steps), as_written(experiment.vary)
+        self.timeline, names = Timeline(experiment.steps), as_written(experiment.vary)
         listed = [
-            parse_environment(text, catalog.environments, self.variables)
-            for text in experiment.environments
+            parse_environment(e, catalog.environments, names) for e in experiment.environments
         ]
-        self.environment = listed[0]
-        self.families = [parse_agent(text, catalog, self.variables) for text in experiment.agents]
-        self.experiment = replace(
-            experiment.on(list(dict.fromkeys(map(str, listed)))),
-            agents=tuple(map(str, self.families)),
-        )
+        families = [parse_agent(text, catalog, names) for text in experiment.agents]
+        self._labels = [family.without(*family.swept()).label for family in families]
+        experiment = experiment.on(list(dict.fromkeys(map(str, listed))))
+        self.experiment = replace(experiment, agents=tuple(map(str, families)))
         idle = unused(experiment.vary, (*experiment.environments, *experiment.agents))
         self._idle = [f"{name} is varied, but stands in no spec yet." for name in idle]
         self.problems: list[Problem] = []
         self.entries: list[Entry] = []
         for world, agents in expanded(self.experiment, catalog):
             self._add(world, agents)
-        self._check_size()
+        if sum(entry.problem.result_bytes for entry in self.entries) > MOST_RESULT_GIGABYTES * 1e9:
+            raise InputError(
+                f"The results would take over {MOST_RESULT_GIGABYTES} GB. Use fewer settings, "
+                "runs, or charts of each arm."
+            )
 
     def _add(self, world: Setting[Environment], agents: list[Setting[Agent]]) -> None:
         experiment, environment = self.experiment, build_environment(world.spec)
@@ -139,21 +146,15 @@ class Plan:
         scoring = experiment.seed, experiment.score_from, measured
         problem = Problem(world.spec, environment, task, experiment.runs, self.timeline, *scoring)
         self.problems.append(problem)
-        shared = (
-            _meaning(world.spec),
-            environment.fingerprint(),
-            experiment.runs,
-            task.steps,
-            scoring,
-        )
+        digest = environment.fingerprint()
+        shared = _meaning(world.spec), digest, experiment.runs, task.steps, scoring
         remarks = *environment.remarks(task.steps), *world.hints(task.arms), *self._idle
-        labels = [family.without(*family.swept()).label for family in self.families]
         of_problem = partial(
             Identity,
             environment=str(world.spec),
             lai_robbins=problem.lai_robbins(),
             data=environment.provenance(),
-            data_digest=environment.fingerprint(),
+            data_digest=digest,
             arm_names=_charted_names(environment) if set(measured) & set(PER_ARM) else (),
         )
         for setting in agents:
@@ -163,7 +164,7 @@ class Plan:
                 agent=str(agent),
                 label=agent.label,
                 family=setting.place,
-                family_label=labels[setting.place],
+                family_label=self._labels[setting.place],
                 swept=world.swept + setting.swept,
                 assumes=agent.kind.assumes(agent.values, task),
                 remarks=(*remarks, *setting.hints(task.arms)),
@@ -175,20 +176,6 @@ class Plan:
                     "Lower its delay, batch or window."
                 )
             self.entries.append(entry)
-
-    def _check_size(self) -> None:
-        numbers = 0
-        for entry in self.entries:
-            problem = entry.problem
-            curves = 5 + sum(
-                problem.task.arms if name in PER_ARM else 1 for name in problem.measured
-            )
-            numbers += 4 * problem.runs + 4 * curves * len(self.timeline.ends)
-        if numbers * 8e-9 > MOST_RESULT_GIGABYTES:
-            raise InputError(
-                f"The results would take over {MOST_RESULT_GIGABYTES} GB. Use fewer settings, "
-                "runs, or charts of each arm."
-            )
 
 
 def _meaning(spec: Spec[Any]) -> tuple[object, ...]:

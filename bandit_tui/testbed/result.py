@@ -156,6 +156,7 @@ class Result:
         experiment: Experiment,
         outcomes: Sequence[tuple[Identity, Outcome]],
         failures: Sequence[Failure] = (),
+        catalog: Catalog | None = None,
     ) -> Self:
         results = [AgentResult(who, what, _summary(what, experiment)) for who, what in outcomes]
         if experiment.runs > 1 and all(result.per_run for result in results):
@@ -163,11 +164,7 @@ class Result:
                 verdicts = judge([results[at].per_run["total_regret"] for at in rivals])
                 for at, verdict in zip(rivals, verdicts, strict=True):
                     results[at] = replace(results[at], against_leader=verdict)
-        return cls(experiment, results, list(failures))
-
-    @property
-    def complete(self) -> bool:
-        return all(result.outcome.totals is not None for result in self.results)
+        return cls(experiment, results, list(failures), catalog)
 
     @property
     def swept(self) -> bool:
@@ -179,29 +176,24 @@ class Result:
 
     def sections(self) -> list[Self]:
         """One for each environment that the experiment lists, as if it had been run alone."""
-        if not self.experiment.other_environments:
-            return [self]
-        sections = []
-        for text in self.experiment.environments:
-            results = [
-                replace(entry, identity=replace(entry.identity, swept=entry.identity.swept[1:]))
-                for entry in self.results
-                if entry.identity.swept[0].value == text
-            ]
-            failures = [f for f in self.failures if f.identity.swept[0].value == text]
-            sections.append(
-                replace(
-                    self, experiment=self.experiment.on([text]), results=results, failures=failures
-                )
-            )
-        return sections
+        listed = self.experiment.environments
+        return [*map(self._section, listed)] if len(listed) > 1 else [self]
+
+    def _section(self, text: str) -> Self:
+        results = [
+            replace(entry, identity=replace(entry.identity, swept=entry.identity.swept[1:]))
+            for entry in self.results
+            if entry.identity.swept[0].value == text
+        ]
+        failures = [failure for failure in self.failures if failure.identity.swept[0].value == text]
+        return type(self)(self.experiment.on([text]), results, failures, self.catalog)
 
     def until(self, step: int) -> Self:
         """As it stood after this step."""
         if step >= self.experiment.steps:
             return self
         outcomes = [(result.identity, result.outcome.until(step)) for result in self.results]
-        return self.of(self.experiment, outcomes, self.failures)
+        return self.of(self.experiment, outcomes, self.failures, self.catalog)
 
     def ranking(self) -> list[int]:
         """Places in `results`, environment by environment, from the least regret."""

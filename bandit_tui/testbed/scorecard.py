@@ -1,17 +1,17 @@
 """Reduces a batch's pulls to moments per step and totals per run. Nothing holds runs × steps."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from bandit_tui.agents.base import Agent
 from bandit_tui.agents.greedy import Greedy
 from bandit_tui.core.arrays import Arms, Array, running_sum, total
 from bandit_tui.loop.bandit import BEST, CEILING, CHANCE_REGRET, Bandit
 from bandit_tui.loop.player import Player, lateness
 from bandit_tui.notation.spec import Spec
 from bandit_tui.testbed.measures import MEASURED
-from bandit_tui.testbed.timeline import Timeline
+from bandit_tui.testbed.plan import Problem
 
 REWARD, REGRET, OPTIMAL, OF_CHANCE, OF_CEILING = range(5)
 
@@ -37,25 +37,19 @@ class Scorecard:
 
     _given = ("bandit", "_timeline", "_measures", "_pulls", "_summaries", "_points")
 
-    def __init__(
-        self,
-        specs: Sequence[Spec[Any]],
-        player: Player,
-        bandit: Bandit,
-        timeline: Timeline,
-        score_from: int,
-        measured: Sequence[str],
-    ) -> None:
-        self.player, self.bandit, self._timeline, batch = player, bandit, timeline, player.batch
-        self._shape, self._score_from = (batch.settings, batch.runs), score_from
+    def __init__(self, spec: Spec[Agent], player: Player, bandit: Bandit, problem: Problem) -> None:
+        self.player, self.bandit, batch, measured = player, bandit, player.batch, problem.measured
+        self._timeline, self._score_from = problem.timeline, problem.score_from
+        self._shape = batch.settings, batch.runs
         self._totals, self._unscored, self._before_window = np.zeros((3, 5, *self._shape))
         self._measures = {name: MEASURED[name] for name in measured}
         self._sums: dict[str, Any] = dict.fromkeys(measured, 0.0)
         self._points: dict[str, list[Array]] = {}
         self._means = None
+        """For an agent without estimates: a greedy one, which is shown its pulls."""
         if any(m.of_beliefs for m in self._measures.values()) and player.agent.estimates() is None:
-            alike = {k: float(v) for k, v in lateness(specs[0]).items()}
-            greedy = Spec(Greedy, (*alike.items(), ("cue", specs[0].values["cue"])))
+            alike = {k: float(v) for k, v in lateness(spec).items()}
+            greedy = Spec(Greedy, (*alike.items(), ("cue", spec.values["cue"])))
             self._means = Player([greedy] * batch.settings, batch.task, batch.source, batch.runs)
 
     def begin(self, steps: range, scratch: Array) -> None:
@@ -148,12 +142,9 @@ class Scorecard:
 
     def _add_window(self, window: range, later: Array) -> None:
         means = moments((later - self._before_window)[:, None] / len(window))
-        for name, row in {
-            "reward": REWARD,
-            "optimal_action": OPTIMAL,
-            "best_reward": OF_CEILING,
-        }.items():
-            self._add(name, means[:, row])
+        self._add("reward", means[:, REWARD])
+        self._add("optimal_action", means[:, OPTIMAL])
+        self._add("best_reward", means[:, OF_CEILING])
         totals = moments(later[:OPTIMAL, None].copy())
         self._add_totals(totals[:, REWARD], totals[:, REGRET], np.full((1, 1), float(window[-1])))
 

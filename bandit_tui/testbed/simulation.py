@@ -11,7 +11,7 @@ from bandit_tui.testbed.executor import Executor
 from bandit_tui.testbed.job import Job, Report
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Failure, Outcome, Result
-from bandit_tui.testbed.tally import Moments, Tally
+from bandit_tui.testbed.tally import Tally
 
 
 class Simulation:
@@ -26,17 +26,15 @@ class Simulation:
         self.plan, self._executor, known = plan, executor, known or {}
         self.outcomes = {e.key: known[e.key] for e in plan.entries if e.key in known}
         """The complete ones."""
-        self.seconds = 0.0
-        """The processor time that the agents and environments have taken."""
         unknown = {entry.key: entry for entry in plan.entries if entry.key not in self.outcomes}
         self._entries = dict(enumerate(unknown.values()))
         self._places = {key: place for place, key in enumerate(unknown)}
         self._tallies = [Tally(plan.experiment.runs, plan.timeline.ends) for _ in unknown]
         self._errors: dict[int, str] = {}
-        self._paused: dict[str, Any] = {}
+        self._paused: dict[str, Any] = dict(saved["paused"]) if saved else {}
         """The last saved step and state of each batch and slice that is under way."""
-        if saved:
-            self._resume(saved)
+        for tally, state in zip(self._tallies, saved["tallies"], strict=True) if saved else ():
+            tally.resume(**state)
 
     @property
     def progress(self) -> float:
@@ -49,11 +47,7 @@ class Simulation:
         self, seconds: float = 0.25, saving: float = math.inf
     ) -> Generator[None, None, None]:
         """Works for about so long at a time. `state` falls about `saving` seconds behind."""
-        jobs = [
-            self._carried_on(job)
-            for job in schedule.single_jobs(self._entries)
-            if self._wanted(job)
-        ]
+        jobs = [*map(self._carried_on, filter(self._wanted, schedule.single_jobs(self._entries)))]
         jobs, cores = schedule.grouped(jobs, self._entries, self._executor.size)
         with closing(self._executor.run(jobs, cores, (seconds, saving), self._wanted)) as rounds:
             for updates in rounds:
@@ -78,27 +72,11 @@ class Simulation:
                 outcomes.append((entry.identity, self._tallies[place].outcome()))
                 if self._tallies[place].complete:
                     self.outcomes[entry.key] = outcomes[-1][1]
-        return replace(
-            Result.of(self.plan.experiment, outcomes, failures), catalog=self.plan.catalog
-        )
+        return Result.of(self.plan.experiment, outcomes, failures, self.plan.catalog)
 
     def state(self) -> dict[str, Any]:
         """What a later simulation of the same plan needs to carry on. It tries failures again."""
-        tallies = [
-            {
-                "merged": vars(tally.merged),
-                "open": {str(first): vars(part) for first, part in tally.open.items()},
-                "scores": tally.scores,
-            }
-            for tally in self._tallies
-        ]
-        return {"tallies": tallies, "paused": self._paused}
-
-    def _resume(self, saved: Mapping[str, Any]) -> None:
-        for tally, state in zip(self._tallies, saved["tallies"], strict=True):
-            tally.merged, tally.scores = Moments(**state["merged"]), state["scores"]
-            tally.open = {int(first): Moments(**part) for first, part in state["open"].items()}
-        self._paused = dict(saved["paused"])
+        return {"tallies": [tally.state() for tally in self._tallies], "paused": self._paused}
 
     def _carried_on(self, job: Job) -> Job:
         (places,) = job.batches
@@ -110,7 +88,6 @@ class Simulation:
         return any(at not in self._errors and not self._tallies[at].has(job.runs) for at in places)
 
     def _merge(self, job: Job, report: Report) -> None:
-        self.seconds += report.seconds
         for places in job.batches if self._wanted(job) else ():
             name, scores = f"{places[0]} {job.runs.start}", report.scores.get(places)
             for setting, place in enumerate(places):

@@ -50,11 +50,8 @@ class Sweep:
     def merit(self, measure: str) -> float:
         """What ranks the curves: their best point, or their mean where nobody picks the point."""
         merits = [_merit(point, measure) for point in self.points]
-        return (
-            float(np.mean(merits))
-            if self.parameter and self.parameter.of_environment
-            else max(merits)
-        )
+        unpicked = self.parameter and self.parameter.of_environment
+        return float(np.mean(merits) if unpicked else max(merits))
 
     def near_best(self, measure: str) -> range:
         """The unbroken run of settings around the best that stay near it."""
@@ -81,25 +78,23 @@ def _merit(entry: AgentResult, measure: str) -> float:
 
 def sweeps(result: Result) -> list[Sweep]:
     """The axis is the first swept number: the environment's, if it has one, else each agent's."""
-    groups: dict[
-        tuple[int, str, tuple[Swept, ...]], dict[float, tuple[Swept | None, AgentResult]]
-    ] = {}
-    for entry in result.results:
-        if entry.summary:
-            swept = entry.identity.swept
-            axis = next((item for item in swept if isinstance(item.value, float)), None)
-            others = tuple(item for item in swept if item is not axis)
-            points = groups.setdefault(
-                (entry.identity.family, axis.name if axis else "", others), {}
-            )
-            points[float(axis.value) if axis else 0.0] = axis, entry
+    groups: dict[tuple[int, str, tuple[Swept, ...]], dict[float, AgentResult]] = {}
+    for entry in (entry for entry in result.results if entry.summary):
+        axis = _axis(entry)
+        others = tuple(item for item in entry.identity.swept if item is not axis)
+        points = groups.setdefault((entry.identity.family, axis.name if axis else "", others), {})
+        points[float(axis.value) if axis else 0.0] = entry
     found = []
     for (family, _, others), points in groups.items():
         values = sorted(points)
-        axis, first = points[values[0]]
-        label = " ".join([first.identity.family_label, *map(str, others)])
-        found.append(Sweep(label, family, axis, values, [points[value][1] for value in values]))
+        entries = [points[value] for value in values]
+        label = " ".join([entries[0].identity.family_label, *map(str, others)])
+        found.append(Sweep(label, family, _axis(entries[0]), values, entries))
     return found
+
+
+def _axis(entry: AgentResult) -> Swept | None:
+    return next((item for item in entry.identity.swept if isinstance(item.value, float)), None)
 
 
 def best_of_each(result: Result, measure: str, environment: str) -> Experiment:
@@ -110,9 +105,7 @@ def best_of_each(result: Result, measure: str, environment: str) -> Experiment:
             families.setdefault(entry.identity.family, []).append(entry)
     merit = partial(_merit, measure=measure)
     return replace(
-        result.experiment,
-        environment=environment,
-        other_environments=(),
+        result.experiment.on([environment]),
         vary=(),
         agents=tuple(max(results, key=merit).agent for results in families.values()),
         seed=(result.experiment.seed + 1) % HIGHEST_SEED,

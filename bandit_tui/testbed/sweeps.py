@@ -53,6 +53,7 @@ def expanded(
     """Each setting of each environment, with the settings of the agents that meet it."""
     varied = read_varied(experiment.vary)
     read_environment = partial(parse_environment, catalog=catalog.environments)
+    read_agent = partial(parse_agent, catalog=catalog)
     found: list[tuple[Setting[Environment], list[Setting[Agent]]]] = []
     count = 0
     for world in _settings(experiment.environments, read_environment, varied, {}):
@@ -60,9 +61,7 @@ def expanded(
             which = Swept(LISTED, LISTED, experiment.environments[world.place], True)
             world = replace(world, swept=(which, *world.swept))
         found.append((world, []))
-        for agent in _settings(
-            experiment.agents, partial(parse_agent, catalog=catalog), varied, world.linked
-        ):
+        for agent in _settings(experiment.agents, read_agent, varied, world.linked):
             found[-1][1].append(agent)
             if (count := count + 1) > MOST_SETTINGS:
                 raise InputError(

@@ -1,6 +1,7 @@
 """Merges the slices of one setting's runs into its curves and totals."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,14 @@ class Tally:
         while (first := self.open.get(self.merged.runs)) and first.step == self._ends[-1]:
             self.merged = _pooled(self.merged, self.open.pop(self.merged.runs))
 
+    def state(self) -> dict[str, Any]:
+        parts = {str(first): vars(part) for first, part in self.open.items()}
+        return {"merged": vars(self.merged), "open": parts, "scores": self.scores}
+
+    def resume(self, merged: dict[str, Any], open: dict[str, Any], scores: Array) -> None:
+        self.merged, self.scores = Moments(**merged), scores
+        self.open = {int(first): Moments(**part) for first, part in open.items()}
+
     def has(self, runs: range) -> bool:
         """Whether these are played to the end."""
         part = self.open.get(runs.start)
@@ -61,10 +70,8 @@ class Tally:
         curves = {"step": self._ends[:done]}
         for name in dict.fromkeys([*CURVES, "best_reward", *part.curves]):
             mean, squares = np.moveaxis(part.curves.get(name, np.zeros((2, 0)))[:, :done], 1, -1)
-            curves |= {
-                name: mean.copy(),
-                f"{name}_se": np.ascontiguousarray(np.sqrt(squares / pairs)),
-            }
+            curves[name] = mean.copy()
+            curves[f"{name}_se"] = np.sqrt(squares / pairs, order="C")
         if not self.complete:
             return Outcome(curves)
         regret, chance = self.scores[2:]

@@ -1,14 +1,14 @@
 """One run of one agent, kept so that any step of it can be looked into."""
 
 import copy
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from bandit_tui.agents.base import Agent
-from bandit_tui.core.arrays import Arms, Array, stepping
+from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.draws import Draws
 from bandit_tui.core.memory import Memory, restore, saved
 from bandit_tui.core.task import Task
@@ -18,7 +18,7 @@ from bandit_tui.loop.history import Continued, Follower, History
 from bandit_tui.loop.play import Recorder, play, unrecorded
 from bandit_tui.notation.spec import Spec
 from bandit_tui.plugins.apart import hosted, owner_of
-from bandit_tui.plugins.origin import globals_restored, origins
+from bandit_tui.plugins.origin import origins, playing
 from bandit_tui.plugins.watch import Watch
 from bandit_tui.testbed.plan import Problem
 from bandit_tui.testbed.typed import read_history, was_greedy
@@ -96,12 +96,12 @@ class Replay:
 
     def __init__(self, spec: Spec[Agent], problem: Problem, seed: int, history: History) -> None:
         self._spec, self._problem, self._seed, self._history = spec, problem, seed, history
-        self._plugged = bool(origins([spec.kind, type(problem.environment)]))
+        self._kinds = [spec.kind, problem.spec.kind]
         self._snapshots: dict[int, Memory] = {}
         self._t = 0
-        with self._playing():
+        with playing(self._kinds):
             self._restart()
-            if self._plugged:
+            if origins(self._kinds):
                 with suppress(PluginError):  # It will fail again, at its own step.
                     self._play(range(1, min(STEPS_AT_ONCE, problem.task.steps) + 1), unrecorded)
                 self._watch.check()
@@ -117,7 +117,7 @@ class Replay:
         def record(t: int, arm: Arms, reward: Array) -> None:
             pull[:] = arm[0], reward[0]
 
-        with self._playing():
+        with playing(self._kinds):
             self._seek(steps.start - 1)
             try:
                 for t in steps:
@@ -139,7 +139,7 @@ class Replay:
             before = copy.deepcopy(player.agent, {id(player.batch): player.batch})
             found.append((self._weighed(t, int(arm[0]), float(reward[0])), before))
 
-        with self._playing():
+        with playing(self._kinds):
             self._seek(t - 1)
             self._play([t], record)
             ((moment, before),) = found
@@ -151,25 +151,24 @@ class Replay:
 
     def _weighed(self, t: int, arm: int, reward: float) -> Moment:
         again, values = self._player.again, self._values()
-        reach, estimates = again().reach(t), again().estimates()
+        reach, estimates = again().reach(t), _column(again().estimates())
         typed = t <= len(self._history.arms)
-        why = was_greedy(arm, _column(estimates)) if typed else again().why(t, arm)
-        numbers = {
-            name: np.array(column[:, 0], float) for name, column in again().numbers(t).items()
-        }
-        ends = reach and (np.array(reach[0][:, 0], float), np.array(reach[1][:, 0], float))
-        seen = _column(self._bandit.seen.features)
-        moment = Moment(
-            t, self._context(), arm, reward, values, _column(estimates), ends, numbers, why
-        )
-        if ends is None or len(values) > MOST_BELIEFS:
-            return replace(moment, features=seen)
-        task, shown = self._problem.task, np.concatenate([values, *ends])
+        why = was_greedy(arm, estimates) if typed else again().why(t, arm)
+        numbers = {name: _column(column) for name, column in again().numbers(t).items()}
+        ends = reach and (_column(reach[0]), _column(reach[1]))
+        pull = t, self._context(), arm, reward, values
+        beliefs = self._beliefs(values, *ends) if ends and len(values) <= MOST_BELIEFS else None
+        features = _column(self._bandit.seen.features)
+        return Moment(*pull, estimates, ends, numbers, why, beliefs=beliefs, features=features)
+
+    def _beliefs(self, *marks: Array) -> tuple[Array, Array] | None:
+        """Over a grid that holds all these."""
+        task, shown = self._problem.task, np.concatenate(marks)
         low, high = shown[np.isfinite(shown)].min(), shown[np.isfinite(shown)].max()
         margin = (high - low) / 3 or 1
         low, high = task.payouts if task.two_valued else (low - margin, high + margin)
-        density = again().belief_density(grid := np.linspace(low, high, BELIEF_POINTS))
-        return replace(moment, features=seen, beliefs=None if density is None else (grid, density))
+        density = self._player.again().belief_density(grid := np.linspace(low, high, BELIEF_POINTS))
+        return None if density is None else (grid, density)
 
     def _seek(self, t: int) -> None:
         """To just after this step."""
@@ -177,7 +176,7 @@ class Replay:
         while nearest and nearest not in self._snapshots:
             nearest -= self._stride
         if not nearest <= self._t <= t:
-            if not nearest or self._plugged:
+            if not nearest or origins(self._kinds):
                 self._restart()
             restore([self._player, self._bandit], self._snapshots.get(nearest, {}))
             self._t = nearest
@@ -204,11 +203,6 @@ class Replay:
     def _values(self) -> Array:
         return self._bandit.values[:, 0].astype(float)
 
-    @contextmanager
-    def _playing(self) -> Iterator[None]:
-        with stepping(), globals_restored([self._spec.kind, self._problem.spec.kind]):
-            yield
 
-
-def _column(array: Array | None) -> Array | None:
+def _column(array: Array | None) -> Any:
     return None if array is None else np.array(array[:, 0], float)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 import numpy as np
 
@@ -35,11 +36,9 @@ def read_history(text: str, task: Task) -> History:
 
 
 def _number(word: str) -> float:
-    try:
+    with suppress(InputError):
         if isinstance(value := parse_value(word), float):
             return value
-    except InputError as error:
-        raise InputError(f"'{printable(word, 20)}' is not a number.") from error
     raise InputError(f"'{printable(word, 20)}' is not a number.")
 
 

@@ -17,9 +17,7 @@ def upgraded(experiment: Experiment, of_game: bool = False) -> Experiment:
     """A file's means were exact. A game must also keep the very rows that were read for it."""
     if parse_call(experiment.environment).name == Data.name:
         spec = parse_environment(experiment.environment).setting("exact", True)
-        experiment = replace(
-            experiment, environment=str(spec.setting("rules", 1.0) if of_game else spec)
-        )
+        experiment = experiment.on([str(spec.setting("rules", 1.0) if of_game else spec)])
     return _with_priors(experiment)
 
 

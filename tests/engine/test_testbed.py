@@ -54,7 +54,7 @@ def test_no_number_depends_on_cores_pace_or_memory(monkeypatch):
 def test_a_saved_state_carries_on_exactly(rounds):
     first = Simulation(Plan(MIXED), Cores(3))
     for _ in zip(range(rounds), first.rounds(1e-9, saving=0), strict=False):
-        assert not first.result().complete
+        assert first.progress < 1
     second = Simulation(Plan(MIXED), LocalExecutor(1), saved=first.state())
     assert second.progress == first.progress > 0
     assert all_same(result(MIXED), second.finish())
