@@ -67,6 +67,18 @@ class Chooser:
         return arm
 
 
+class PairChooser(Chooser):
+    """For two arms, one comparison settles all but ties."""
+
+    def argmax(self, scores: Array, draw: Callable[[], Array]) -> Arms:
+        first, second = scores[0], scores[1]
+        later = second > first
+        if np.count_nonzero(later) + np.count_nonzero(first > second) < self._width:
+            return super().argmax(scores, draw)
+        arm: Arms = later.view(np.uint8).astype(self.arm_type, copy=False)
+        return arm
+
+
 class GroupedChooser(Chooser):
     """For many arms: picks one of √arms groups, and then an arm of it, in a single pass.
 
@@ -123,6 +135,7 @@ class GroupedChooser(Chooser):
 
 
 def chooser(arms: int, runs: int, settings: int, compact: bool) -> Chooser:
-    """The two give different arms for one draw, so which it is may not depend on the settings."""
+    """A grouped one gives other arms for a draw, so which it is may not depend on the settings."""
     grouped = arms >= MANY_ARMS and runs > 1 and arms * runs >= 10_000
-    return (GroupedChooser if grouped else Chooser)(arms, runs * settings, compact)
+    kind = GroupedChooser if grouped else PairChooser if arms == 2 else Chooser
+    return kind(arms, runs * settings, compact)
