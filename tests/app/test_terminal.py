@@ -136,7 +136,8 @@ def test_every_screen_keeps_to_what_the_terminal_can_show(environment, forbidden
             ("i", "Step 1"),
             ("p1", " of 1 "),
             ("lj", "The problem"),
-            ("?", "Everywhere"),
+            ("?", "esc closes"),
+            ("\x1b[F", "The mouse works"),
         ]:
             terminal.send(keys)
             terminal.expect(words)
