@@ -11,7 +11,7 @@ import numpy as np
 
 from bandit_tui.classroom.folder import Claim, Folder, Skipped, machine_of
 from bandit_tui.errors import InputError, printable
-from bandit_tui.files.tables import Record as Marks
+from bandit_tui.files.tables import Cells
 from bandit_tui.play.challenge import encode
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.judge import Judge
@@ -25,7 +25,7 @@ UNGUARDED = "Anybody can replace any game in this folder. Make it sticky: chmod 
 
 
 @dataclass(frozen=True)
-class Player:
+class Contestant:
     """A person or an agent, with the game that counts."""
 
     name: str
@@ -51,9 +51,9 @@ class Player:
 @dataclass(frozen=True)
 class Standings:
     machine: Machine | None = None
-    people: list[Player] = field(default_factory=list)
+    people: list[Contestant] = field(default_factory=list)
     """In the order in which they handed in."""
-    agents: dict[int, Player] = field(default_factory=dict)
+    agents: dict[int, Contestant] = field(default_factory=dict)
     """By their place in the rules."""
     skipped: list[Skipped] = field(default_factory=list)
     unguarded: bool = False
@@ -68,7 +68,7 @@ class Standings:
         skipped = [f"Skipped {item.file}: {item.reason}" for item in self.skipped]
         return [*([UNGUARDED] if self.unguarded else []), *skipped]
 
-    def ranked(self, by: By, with_agents: bool = True) -> list[tuple[int, Player]]:
+    def ranked(self, by: By, with_agents: bool = True) -> list[tuple[int, Contestant]]:
         """Equals share a rank, and the other measure orders them."""
         players = [*self.people, *(self.agents.values() if with_agents else ())]
         other = "accuracy" if by == "score" else "score"
@@ -76,7 +76,7 @@ class Standings:
         ranks: dict[float, int] = {}
         return [(ranks.setdefault(_figure(p, by), at), p) for at, p in enumerate(players, 1)]
 
-    def marks(self, by: By) -> list[Marks]:
+    def marks(self, by: By) -> list[Cells]:
         """People alone, ranked among themselves."""
         rows = []
         for rank, p in self.ranked(by, with_agents=False):
@@ -101,7 +101,7 @@ class Standings:
         }
 
 
-def _figure(player: Player, measure: str) -> float:
+def _figure(player: Contestant, measure: str) -> float:
     """Rounded, since the same rewards in another order are a draw."""
     return float(f"{getattr(player, measure):.11g}")
 
@@ -116,7 +116,7 @@ class Board:
         self._seen: object = None
         self._games: dict[str, Coded | str] = {}
         """By code: the game, or why there is none."""
-        self._players: dict[str, Player] = {}
+        self._players: dict[str, Contestant] = {}
         self._standings = Standings()
 
     def read(self) -> Standings:
@@ -154,7 +154,7 @@ class Board:
         agents = dict(zip(records, _judged(list(records.values()), machine), strict=True))
         return Standings(machine, agents=agents)
 
-    def _people(self, games: dict[Claim, Coded], machine: Machine) -> list[Player]:
+    def _people(self, games: dict[Claim, Coded], machine: Machine) -> list[Contestant]:
         """A name is a person within one account, so nobody's game can displace another user's."""
         tries: dict[tuple[str, str], list[Claim]] = {}
         played = {c: (_folded(c.name), game.assisted, game.pulls) for c, game in games.items()}
@@ -213,10 +213,10 @@ def _most_played(games: dict[Claim, Coded]) -> Rules | None:
     return games[max(played.values(), key=votes)[0]].rules if played else None
 
 
-def _judged(records: Sequence[Record], machine: Machine) -> list[Player]:
+def _judged(records: Sequence[Record], machine: Machine) -> list[Contestant]:
     if not records:
         return []
     marks = Judge(machine.rules).mark(*stacked(records))
     scores, mistakes = np.array([record.rewards.sum() for record in records]), marks.costs.sum(0)
     figures = np.stack([scores, marks.accuracy, mistakes, scores - marks.perfect + mistakes], 1)
-    return [Player(r.name, r, *row) for r, row in zip(records, figures.tolist(), strict=True)]
+    return [Contestant(r.name, r, *row) for r, row in zip(records, figures.tolist(), strict=True)]

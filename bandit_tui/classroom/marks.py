@@ -12,7 +12,7 @@ from bandit_tui.classroom.tournament import League
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.atomic import check_writable, replacing, same_file
 from bandit_tui.files.export import export
-from bandit_tui.files.tables import Record, write_csv
+from bandit_tui.files.tables import Cells, write_csv
 
 
 def to_json(mapping: Mapping[str, Any]) -> bytes:
@@ -20,7 +20,7 @@ def to_json(mapping: Mapping[str, Any]) -> bytes:
 
 
 def write_marks(
-    path: Path, rows: Sequence[Record], mapping: Mapping[str, Any], columns: Sequence[str] = ()
+    path: Path, rows: Sequence[Cells], mapping: Mapping[str, Any], columns: Sequence[str] = ()
 ) -> None:
     if path.suffix.lower() == ".csv":
         write_csv(rows, path, columns)

@@ -14,7 +14,7 @@ from bandit_tui.classroom.entries import Entry, Limits, Marker
 from bandit_tui.classroom.submissions import Submission
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, printable
-from bandit_tui.files.tables import Record
+from bandit_tui.files.tables import Cells
 from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
@@ -80,7 +80,7 @@ class League:
             "entries": [self._entry_mapping(standing) for standing in self.standings],
         }
 
-    def marks(self) -> list[Record]:
+    def marks(self) -> list[Cells]:
         rows = []
         for standing in self.standings:
             entry, verdict = standing.entry, standing.against_leader
@@ -96,7 +96,7 @@ class League:
             rows.append(row | {"seconds": _rounded(entry.seconds), "failure": entry.failure})
         return rows
 
-    def _main_facts(self, standing: Standing) -> Record:
+    def _main_facts(self, standing: Standing) -> Cells:
         entry, score = standing.entry, standing.score
         return {
             "name": entry.name,

@@ -16,7 +16,7 @@ from platformdirs import user_data_path
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError
 from bandit_tui.files.preferences import make_folder
-from bandit_tui.files.tables import Record
+from bandit_tui.files.tables import Cells
 from bandit_tui.play.game import YOU, Game, Rivals
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.upgrade import upgraded
@@ -154,7 +154,7 @@ class Store:
             rows = db.execute("SELECT game, pulls FROM players WHERE place = 0")
             return {key: np.array(_list(pulls), float) for key, pulls in rows}
 
-    def pulls(self) -> Iterator[Record]:
+    def pulls(self) -> Iterator[Cells]:
         """Every pull of every player in every finished game."""
         with self._transaction() as db:
             rows = db.execute(

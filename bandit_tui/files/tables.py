@@ -16,20 +16,21 @@ from bandit_tui.errors import unknown
 from bandit_tui.files.atomic import replacing
 from bandit_tui.testbed.result import LISTED, AgentResult, Result
 
-Record: TypeAlias = dict[str, object]
+Cells: TypeAlias = dict[str, object]
+"""One row of a table, by its columns' names."""
 
 TABLES = ("curves", "summary", "runs")
 QUANTILES = (5, 25, 50, 75, 95)
 _NO_VERDICT = dict.fromkeys(("difference", "low", "high", "verdict"))
 
 
-def records(result: Result, table: str) -> Iterator[Record]:
+def records(result: Result, table: str) -> Iterator[Cells]:
     if table not in TABLES:
         raise unknown("table", table, TABLES)
     names = _swept_columns(result)
     curves = dict.fromkeys(name for entry in result.results for name in _flat(entry.curves))
     for entry in result.results:
-        who: Record = {"agent": entry.agent, "environment": entry.environment}
+        who: Cells = {"agent": entry.agent, "environment": entry.environment}
         if table == "summary":
             swept = {(s.name, s.of_environment): s.value for s in entry.identity.swept}
             yield who | {name: swept.get(key) for key, name in names.items()} | _summary(entry)
@@ -68,8 +69,8 @@ def _flat(curves: dict[str, Array]) -> dict[str, Array]:
     return flat
 
 
-def _summary(entry: AgentResult) -> Record:
-    record: Record = {}
+def _summary(entry: AgentResult) -> Cells:
+    record: Cells = {}
     for measure, estimate in entry.summary.items():
         record |= {measure: estimate.mean, f"{measure}_se": estimate.se}
     if "estimated_best" in entry.curves:
@@ -80,7 +81,7 @@ def _summary(entry: AgentResult) -> Record:
     return record | (asdict(entry.against_leader) if entry.against_leader else _NO_VERDICT)
 
 
-def write_csv(rows: Iterable[Record], path: Path, columns: Iterable[str] = ()) -> None:
+def write_csv(rows: Iterable[Cells], path: Path, columns: Iterable[str] = ()) -> None:
     """`columns` are the heading if there are no rows."""
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "replace", newline="")

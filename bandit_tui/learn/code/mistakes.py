@@ -11,7 +11,7 @@ import numpy as np
 
 from bandit_tui.learn.code.rules import (
     Arm,
-    Preferences,
+    Ascent,
     Pull,
     Rule,
     Sampling,
@@ -29,7 +29,7 @@ from bandit_tui.learn.code.rules import (
 AVERAGES = Values(lambda p: p.Q + (p.R - p.Q) / p.n)
 CONSTANT = Values(lambda p: p.Q + p.alpha * (p.R - p.Q))
 UCB = replace(AVERAGES, bonus=lambda a: a.c * sqrt(log(a.t) / a.N))
-GRADIENT = Preferences(), Preferences(lambda rewards: np.mean(rewards[:-1] or rewards))
+GRADIENT = Ascent(), Ascent(lambda rewards: np.mean(rewards[:-1] or rewards))
 """The book's figures count the latest reward in the baseline, and its text does not."""
 NORMAL = Sampling(lambda seen: normal(mean(seen), np.sqrt(variance(seen))))
 FLAT = Sampling(lambda seen: normal(seen.total / seen.N, seen.case["noise"] / np.sqrt(seen.N)))

@@ -98,8 +98,8 @@ def softmax(H: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Preferences:
-    """The gradient bandit."""
+class Ascent:
+    """The gradient bandit's, on its preferences."""
 
     symbol: ClassVar[str] = "H"
 
@@ -123,7 +123,7 @@ class Preferences:
         return self.policy(self.memories(case)[-1] if case.pulls else np.zeros(case.arms))
 
 
-class Record(NamedTuple):
+class Totals(NamedTuple):
     """Each arm's pulls and total reward, as columns."""
 
     N: Array
@@ -144,24 +144,24 @@ def normal(mean: Array, sd: Array) -> Array:
     return density
 
 
-def variance(seen: Record) -> Array:
+def variance(seen: Totals) -> Array:
     spread: Array = 1 / (1 / seen.case["prior_sd"] ** 2 + seen.N / seen.case["noise"] ** 2)
     return spread
 
 
-def mean(seen: Record) -> Array:
+def mean(seen: Totals) -> Array:
     case = seen.case
     weighed = case["prior_mean"] / case["prior_sd"] ** 2 + seen.total / case["noise"] ** 2
     centre: Array = variance(seen) * weighed
     return centre
 
 
-def wins(seen: Record) -> Array:
+def wins(seen: Totals) -> Array:
     count: Array = seen.case["prior_wins"] + seen.total
     return count
 
 
-def losses(seen: Record) -> Array:
+def losses(seen: Totals) -> Array:
     count: Array = seen.case["prior_losses"] + seen.N - seen.total
     return count
 
@@ -172,7 +172,7 @@ class Sampling:
 
     symbol: ClassVar[str] = ""
 
-    posterior: Callable[[Record], Array]
+    posterior: Callable[[Totals], Array]
     draws: bool = True
 
     def memories(self, case: Case) -> Array:
@@ -184,7 +184,7 @@ class Sampling:
         for arm, reward in case.pulls:
             N[arm] += 1
             total[arm] += reward
-        masses = np.array([softmax(row) for row in self.posterior(Record(N, total, case))])
+        masses = np.array([softmax(row) for row in self.posterior(Totals(N, total, case))])
         if not self.draws:
             return shared(masses @ np.arange(GRID))
         below = masses.cumsum(1) - masses / 2

@@ -13,7 +13,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from bandit_tui.charts.layout import boxed, fit, side_by_side
-from bandit_tui.classroom.board import By, Player
+from bandit_tui.classroom.board import By, Contestant
 from bandit_tui.core.wording import fixed
 from bandit_tui.play.report import percent, score_decimals
 from bandit_tui.ui.widgets.canvas import Canvas
@@ -29,7 +29,7 @@ LEFT_FOR_CHARTS = 38
 @dataclass(frozen=True)
 class Rung:
     rank: int
-    player: Player
+    player: Contestant
     colour: int | None
     """An agent's."""
 
@@ -48,7 +48,7 @@ class Ladder(Canvas, can_focus=True):
 
     @dataclass
     class Opened(Message):
-        player: Player
+        player: Contestant
 
     def __init__(self) -> None:
         super().__init__()

@@ -13,7 +13,7 @@ from textual.containers import Horizontal, Vertical
 from textual.dom import DOMNode
 
 from bandit_tui.charts.layout import wrapped
-from bandit_tui.classroom.board import UNGUARDED, Player, Standings
+from bandit_tui.classroom.board import UNGUARDED, Contestant, Standings
 from bandit_tui.core.wording import counted, listed, shell_line
 from bandit_tui.errors import InputError, printable
 from bandit_tui.play.game import Game
@@ -160,7 +160,7 @@ class BoardPage(Page):
             self._review(event.player)
 
     @work(exclusive=True, group=STEERING)
-    async def _review(self, player: Player) -> None:
+    async def _review(self, player: Contestant) -> None:
         assert self.standings.machine
         rules = self.standings.machine.rules
         game = await asyncio.to_thread(Game, rules, player.record.arms.tolist())

@@ -9,7 +9,7 @@ from rich.text import Text
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import Column, meter, table
 from bandit_tui.charts.look import Look
-from bandit_tui.classroom.board import Player, Standings
+from bandit_tui.classroom.board import Contestant, Standings
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import format_number
 from bandit_tui.play.machine import Record
@@ -25,7 +25,7 @@ def agent_colour(place: int) -> int:
     return place + (place >= CLASS_COLOUR)
 
 
-def averaged(standings: Standings) -> list[Player]:
+def averaged(standings: Standings) -> list[Contestant]:
     """An assisted game says little of how people play, so it is left out if any is not."""
     return [person for person in standings.people if not person.assisted] or standings.people
 
