@@ -48,7 +48,8 @@ def side_by_side(blocks: Sequence[Sequence[Text]], widths: Sequence[int]) -> lis
     ]
 
 
-def top_border(width: int, title: Text | str, status: Text | str, edge: Style, look: Look) -> Text:
+def top_border(width: int, title: Text | str, status: Text | str, look: Look) -> Text:
+    edge = look.ink("faint")
     left = Text.assemble(" ", (title, "bold") if isinstance(title, str) else title, " ")
     right = Text.assemble(
         " ", (status, look.ink("muted")) if isinstance(status, str) else status, " "
@@ -68,12 +69,11 @@ def boxed(
     look: Look,
     title: Text | str = "",
     status: Text | str = "",
-    edge: Style | None = None,
 ) -> list[Text]:
-    edge = edge or look.ink("faint")
+    edge = look.ink("faint")
     inside = [lines[row] if row < len(lines) else "" for row in range(height - 2)]
     return [
-        top_border(width, title, status, edge, look),
+        top_border(width, title, status, look),
         *(Text.assemble(("│", edge), fit(line, width - 2), ("│", edge)) for line in inside),
         Text.assemble((f"╰{'─' * (width - 2)}╯", edge)),
     ]

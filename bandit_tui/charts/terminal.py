@@ -44,7 +44,7 @@ class Plot:
         self, look: Look, status: Text | str = "", cursor: float | None = None
     ) -> list[Text]:
         edge, width = look.ink("faint"), self.left + self.grid.width + 1
-        lines = [top_border(width, self.chart.title, status, edge, look)]
+        lines = [top_border(width, self.chart.title, status, look)]
         at = -1 if cursor is None else self.column(cursor)
         for row, (label, line) in enumerate(zip(self.labels, self.grid.lines(), strict=True)):
             if self.grid.is_blank(row, at):

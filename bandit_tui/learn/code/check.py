@@ -60,7 +60,7 @@ class Mark:
         ]
 
 
-def check_file(path: Path, seed: int = 0) -> list[Mark]:
+def check_file(path: Path) -> list[Mark]:
     """A mark for each exercise in it. Raises `InputError` if it cannot be read or has none."""
     try:
         source = Source.read(path)
@@ -72,10 +72,10 @@ def check_file(path: Path, seed: int = 0) -> list[Mark]:
             f"{printable(path.name)} has no PlainAgent with an `exercise`. Start one with "
             "`bandit-tui new mine.py --exercise ucb`."
         )
-    return [_check(Origin(source, name), exercise_named(found[name]), True, seed) for name in found]
+    return [_check(Origin(source, name), exercise_named(found[name]), True) for name in found]
 
 
-def check_agent(kind: type, race: bool = False, seed: int = 0) -> Mark:
+def check_agent(kind: type, race: bool = False) -> Mark:
     """For an agent in a catalog. Whatever is wrong with it, this returns a mark."""
     (origin,), name = origins([kind]), getattr(kind, "exercise", "")
     try:
@@ -83,13 +83,13 @@ def check_agent(kind: type, race: bool = False, seed: int = 0) -> Mark:
     except InputError as error:
         return Mark(printable(name), str(error))
     with globals_restored([kind]):
-        return _check(origin, exercise, race, seed)
+        return _check(origin, exercise, race)
 
 
-def _check(origin: Origin, exercise: str, race: bool, seed: int) -> Mark:
+def _check(origin: Origin, exercise: str, race: bool) -> Mark:
     owner = frozenset([origin.source] if origin.source else [])
     try:
-        return apart(owner, _examine, origin, exercise, race, seed)
+        return apart(owner, _examine, origin, exercise, race)
     except PluginError as error:
         return Mark(exercise, str(error))
 
@@ -104,18 +104,18 @@ def _exercises_in(source: Source) -> dict[str, str]:
     }
 
 
-def _examine(origin: Origin, name: str, race: bool, seed: int) -> Mark:
+def _examine(origin: Origin, name: str, race: bool) -> Mark:
     kind = origin.load()
     if not issubclass(kind, PlainAgent):
         return Mark(name, f"An exercise is a PlainAgent: write class {kind.__name__}(PlainAgent).")
     # Under a name of ours, since its own may be that of the built-in agent.
     catalog = catalog_with([type(kind.__name__, (kind,), {"name": "yours"})])
     with _hushed():
-        mark, form = _best_mark(origin, name, seed)
-        return _raced(mark, form, catalog, seed) if race and mark.right else mark
+        mark, form = _best_mark(origin, name)
+        return _raced(mark, form, catalog) if race and mark.right else mark
 
 
-def _best_mark(origin: Origin, name: str, seed: int) -> tuple[Mark, Exercise]:
+def _best_mark(origin: Origin, name: str) -> tuple[Mark, Exercise]:
     """It must be right for each kind of reward whose parameters it declares, or else for any."""
     declared = origin.load().parameters.keys()
     forms = [form for form in EXERCISES[name] if declared.isdisjoint(form.unless)]
@@ -128,12 +128,12 @@ def _best_mark(origin: Origin, name: str, seed: int) -> tuple[Mark, Exercise]:
     for form in claimed or forms:
         kind = kinds.setdefault(bool(claimed) and form.cases[0].wins, [])
         if not any(mark.right for mark, _ in kind):
-            kind.append((_mark(origin, name, form, seed), form))
+            kind.append((_mark(origin, name, form), form))
     return min((max(kind, key=progress) for kind in kinds.values()), key=progress)
 
 
-def _mark(origin: Origin, name: str, form: Exercise, seed: int) -> Mark:
-    student = Student(origin, seed)
+def _mark(origin: Origin, name: str, form: Exercise) -> Mark:
+    student = Student(origin)
     for needed, value in form.needs.items():
         if needed not in student.kind.parameters:
             return Mark(name, f"Declare the parameter in the class: {needed} = Number({value}).")
@@ -165,7 +165,7 @@ def _raised(error: PluginError, student: Student, name: str) -> tuple[str, str]:
     return story, UNTRIED if divided else case.trap
 
 
-def _raced(mark: Mark, form: Exercise, catalog: Catalog, seed: int) -> Mark:
+def _raced(mark: Mark, form: Exercise, catalog: Catalog) -> Mark:
     declared = catalog["yours"].parameters
     explores = {"epsilon": 0.1 if "epsilon" in declared else 0}
     settings = {key: USUAL[key] for key in declared if key in USUAL} | explores | dict(form.needs)
@@ -174,7 +174,7 @@ def _raced(mark: Mark, form: Exercise, catalog: Catalog, seed: int) -> Mark:
         _spec("yours", {key: value for key, value in settings.items() if key in declared}),
         _spec(form.rival, {key: settings[key] for key in shown}),
     )
-    experiment = Experiment(form.environment, agents, RACE_RUNS, RACE_STEPS, seed)
+    experiment = Experiment(form.environment, agents, RACE_RUNS, RACE_STEPS)
     try:
         found = Simulation(Plan(experiment, catalog), LocalExecutor(1)).finish()
     except InputError as error:

@@ -12,15 +12,18 @@ from bandit_tui.plugins.origin import Origin
 from bandit_tui.plugins.plain import PlainAgent
 from bandit_tui.plugins.seeding import seed_globals, seed_own
 
+SEED = 0
+"""The same file always gets the same mark."""
+
 
 class Student:
-    def __init__(self, origin: Origin, seed: int) -> None:
+    def __init__(self, origin: Origin) -> None:
         self.kind, self._origin = origin.load(), origin
-        self._bits = np.random.SFC64(seed)
+        self._bits = np.random.SFC64(SEED)
         self._rng = np.random.Generator(self._bits)
         self.doing: tuple[Case, int] | None = None
         """The case, and how many of its pulls have been fed, for when something is raised."""
-        seed_globals(seed)
+        seed_globals(SEED)
 
     def memories(self, case: Case, symbol: str) -> Array | None:
         """Shaped (pulls, arms), with NaN for an entry that it lacks. None without the attribute."""
