@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
-
 from bandit_tui.classroom.folder import Claim, Folder, Skipped, machine_of
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.tables import Cells
@@ -17,6 +15,7 @@ from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.judge import Judge
 from bandit_tui.play.machine import Machine, Record, machine_for, stacked
 from bandit_tui.play.result_code import Coded, read_result_code
+from bandit_tui.play.review import accounts
 from bandit_tui.play.rules import Rules
 
 By: TypeAlias = Literal["score", "accuracy"]
@@ -217,6 +216,9 @@ def _judged(records: Sequence[Record], machine: Machine) -> list[Contestant]:
     if not records:
         return []
     marks = Judge(machine.rules).mark(*stacked(records))
-    scores, mistakes = np.array([record.rewards.sum() for record in records]), marks.costs.sum(0)
-    figures = np.stack([scores, marks.accuracy, mistakes, scores - marks.perfect + mistakes], 1)
-    return [Contestant(r.name, r, *row) for r, row in zip(records, figures.tolist(), strict=True)]
+    return [
+        Contestant(
+            each.record.name, each.record, each.score, each.accuracy, each.mistakes, each.luck
+        )
+        for each in accounts(records, marks)
+    ]

@@ -1,7 +1,8 @@
 """A finished game, judged pull by pull on what each player knew."""
 
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from bandit_tui.core.arrays import Arms
 from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.game import Game, Rivals
-from bandit_tui.play.judge import Judge
+from bandit_tui.play.judge import Judge, Marks
 from bandit_tui.play.machine import Record, stacked
 from bandit_tui.play.reasons import Reasons
 
@@ -23,11 +24,11 @@ class Account:
     """score = perfect − mistakes + luck"""
 
     record: Record
-    place: int | None
-    """Among the opponents; None for a person."""
     perfect: float
     mistakes: float
     accuracy: float
+    place: int | None = None
+    """Among the opponents; None for a person."""
 
     @property
     def score(self) -> float:
@@ -38,21 +39,24 @@ class Account:
         return self.score - self.perfect + self.mistakes
 
 
+def accounts(records: Sequence[Record], marks: Marks) -> list[Account]:
+    figures = np.stack([marks.perfect, marks.costs.sum(0), marks.accuracy], axis=1).tolist()
+    return [Account(record, *row) for record, row in zip(records, figures, strict=True)]
+
+
 class Review:
     def __init__(self, game: Game, rivals: Rivals) -> None:
         self.game, self.failures, judge = game, rivals.failures, Judge(game.rules)
         people = [game.record(), *([game.friend] if game.friend else [])]
         places = [*[None] * len(people), *rivals.records]
         records = [*people, *rivals.records.values()]
-        arms, rewards, shown = stacked(records)
-        marks = judge.mark(arms, rewards, shown)
-        figures = np.stack([marks.perfect, marks.costs.sum(0), marks.accuracy], axis=1).tolist()
+        marks = judge.mark(*stacked(records))
         self.you, *self.others = (
-            Account(record, place, *row)
-            for record, place, row in zip(records, places, figures, strict=True)
+            replace(account, place=place)
+            for account, place in zip(accounts(records, marks), places, strict=True)
         )
         self.exact, self.costs = judge.exact, marks.costs[:, 0]
-        self.par = float(marks.edge[0]) / len(arms)
+        self.par = float(marks.edge[0]) / len(game.arms)
         """What a pull of random play costs on average."""
         self.grades: Arms = np.searchsorted(self.par * np.array(GRADE_ABOVE), self.costs)
         """Each pull's place in GRADES."""
