@@ -7,7 +7,7 @@ from rich.style import Style
 
 from bandit_tui.charts.chart import Axis
 from bandit_tui.charts.grid import Grid
-from bandit_tui.charts.look import Look
+from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.charts.violins import reward_axis, violin_rows, violins
 from bandit_tui.core.arrays import Array
 from bandit_tui.testbed.trace import Moment, Trace
@@ -75,7 +75,7 @@ def picture(
     highest = _column(axis, float(np.nanmax(scores, initial=-np.inf)), length)
     for row in (row for row in range(len(arms) * tall) if grid.is_blank(row, highest)):
         grid.write(row, highest, "┊", (grid.styles[row][highest] or Style()) + look.ink("muted"))
-    _mark(grid, axis, scores[arms], "◆", look.ink("text") + Style(bold=True))
+    _mark(grid, axis, scores[arms], "◆", look.ink("text") + BOLD)
     return Picture(f"{key}  ◆ {name}", axis, grid)
 
 

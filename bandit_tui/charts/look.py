@@ -25,18 +25,8 @@ CURVE_COLOURS = {
     "ansi": ["cyan", "yellow", "green", "magenta", "red",
              "bright_blue", "default", "bright_black", "bright_green", "bright_red"],
 }  # fmt: skip
-COLOUR_NAMES = (
-    "Blue",
-    "Orange",
-    "Green",
-    "Pink",
-    "Yellow",
-    "Red",
-    "Violet",
-    "Grey",
-    "Lime",
-    "Brown",
-)
+COLOUR_NAMES = ("Blue", "Orange", "Green", "Pink", "Yellow",
+                "Red", "Violet", "Grey", "Lime", "Brown")  # fmt: skip
 BACKGROUNDS = {"dark": "#14161b", "light": "#fbfaf7"}
 INKS = {
     "dark": {"text": "#dcdfe6", "muted": "#8f97a8", "faint": "#454c5c", "accent": "#7cc4f2",
@@ -48,6 +38,7 @@ INKS = {
     "none": {"text": "none", "muted": "none", "faint": "dim", "accent": "bold",
              "good": "bold", "bad": "bold", "selected": "reverse not dim"},
 }  # fmt: skip
+BOLD = Style(bold=True)
 ASCII_MARKERS = "*ox#%@&$=~"
 
 

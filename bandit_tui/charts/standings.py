@@ -165,13 +165,9 @@ def study_table(
 
 
 def _point_at(sweep: Sweep, value: float) -> int | None:
-    return (
-        0
-        if sweep.parameter is None
-        else sweep.values.index(value)
-        if value in sweep.values
-        else None
-    )
+    if sweep.parameter is None:
+        return 0
+    return sweep.values.index(value) if value in sweep.values else None
 
 
 def _near_best(sweep: Sweep, measure: str, look: Look) -> Text | str:

@@ -8,7 +8,7 @@ from rich.style import Style
 from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.charts.chart import Axis, Violins, covering
 from bandit_tui.charts.grid import Grid
-from bandit_tui.charts.look import Look
+from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import printable
 from bandit_tui.testbed.plan import Problem
@@ -75,7 +75,7 @@ def violin_rows(
             end = "→" if reach[1][row] > shapes.rewards.high else "┤"
             grid.write(row, low, "├".ljust(high - low, "─")[: high - low] + end, look.ink("text"))
         true = column(shapes.values[row])
-        grid.write(row, true, "┃", look.curve(colour) + Style(bold=True))
+        grid.write(row, true, "┃", look.curve(colour) + BOLD)
         if estimates is not None and not np.isnan(estimate := estimates[row]):
             mark = (
                 "◂"

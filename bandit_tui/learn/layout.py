@@ -9,13 +9,12 @@ from bandit_tui.charts.chart import Axis
 from bandit_tui.charts.deciders import rows_for_each
 from bandit_tui.charts.inspection import FRAME_ROWS, arm_lines
 from bandit_tui.charts.layout import boxed
-from bandit_tui.charts.look import Look
+from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.wording import format_number
 from bandit_tui.learn.attempts import Attempt
 from bandit_tui.learn.lessons import Part
 from bandit_tui.learn.pictures import Step
 
-BOLD = Style(bold=True)
 LOG_ROWS = 4
 
 

@@ -4,11 +4,10 @@ import itertools
 from collections import Counter
 
 import numpy as np
-from rich.style import Style
 from rich.text import Text
 
 from bandit_tui.charts.layout import Column, table, wrapped
-from bandit_tui.charts.look import Look
+from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.arrays import best_and_favourites
 from bandit_tui.core.wording import counted, decimals_for, fixed, format_number
 from bandit_tui.play.game import FRIEND
@@ -19,7 +18,6 @@ BARS, ASCII_BARS = "▁▂▃▄▅▆▇█", "_,:;=+%#"
 TALLEST_BAR = 3
 """In costs of an average pull of random play."""
 WORST_PRINTED, ARMS_PRINTED, MOST_SUMMED = 3, 12, 100
-BOLD = Style(bold=True)
 
 
 def percent(accuracy: float) -> str:

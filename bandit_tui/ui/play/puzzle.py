@@ -6,13 +6,13 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from rich.style import Style
 from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from bandit_tui.charts.layout import centred, fit, wrapped
+from bandit_tui.charts.look import BOLD
 from bandit_tui.core.wording import counted
 from bandit_tui.play.puzzles import LIVES, Puzzle, Run, make_puzzle
 from bandit_tui.play.rules import fresh_seed
@@ -24,7 +24,6 @@ from bandit_tui.ui.widgets.machines.card import Scene, Sign
 from bandit_tui.ui.widgets.machines.row import Machines
 
 WIDEST_TEXT = 100
-BOLD = Style(bold=True)
 
 
 class PuzzlePage(Page):

@@ -7,7 +7,6 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from rich.style import Style
 from rich.text import Text
 from textual import events, work
 from textual.app import ComposeResult
@@ -16,6 +15,7 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 
 from bandit_tui.charts.layout import fit, meter, wrapped
+from bandit_tui.charts.look import BOLD
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
 from bandit_tui.play.beliefs import Model
@@ -268,7 +268,7 @@ class Table(InApp, Vertical, can_focus=True):
 
         def content(width: int) -> list[Text]:
             look, muted = self.look, self.look.ink("muted")
-            move = f"Pull arm {best + 1}. ", look.ink("accent") + Style(bold=True)
+            move = f"Pull arm {best + 1}. ", look.ink("accent") + BOLD
             lines = wrapped(Text.assemble(move, look.words(reason)), width)
             lines.append(Text("Given your pulls, your opponents would choose:", muted))
             for agent, colour, (arm, why) in zip(

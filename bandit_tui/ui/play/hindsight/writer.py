@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from rich.style import Style
 from rich.text import Text
 
 from bandit_tui.charts.layout import Column, table, wrapped
-from bandit_tui.charts.look import Look
+from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.play.hindsight import Hindsight
 from bandit_tui.play.review import Account
@@ -28,7 +27,7 @@ class Writer:
         self.decimals = decimals_for(max(map(abs, figures)))
 
     def heading(self, title: str) -> None:
-        self.lines += [Text(), Text(title, self.look.ink("accent") + Style(bold=True))]
+        self.lines += [Text(), Text(title, self.look.ink("accent") + BOLD)]
 
     def say(self, words: Text | str, role: str = "text") -> None:
         text = self.look.words(words) if isinstance(words, str) else words

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from rich.style import Style
 
 from bandit_tui.charts.grid import Grid
-from bandit_tui.charts.look import Look
+from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import counted, format_number
 from bandit_tui.play.evidence import Evidence
@@ -15,7 +15,7 @@ from bandit_tui.ui.widgets.machines.pictures import STALE, Picture
 
 Words: TypeAlias = tuple[str, Style]
 
-BOLD, LIT = Style(bold=True), Style(bold=True, reverse=True)
+LIT = Style(bold=True, reverse=True)
 LEVER_FROM, SILL_FROM = 23, 12
 """The width that has room for a lever, and the height that has room for a line under the sign."""
 FLOURISH = (0, 2, 3, 2, 1)
