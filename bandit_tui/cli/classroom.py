@@ -1,8 +1,8 @@
 """The commands for a class: `board` and `tournament`."""
 
 import math
-import sys
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,13 +25,6 @@ if TYPE_CHECKING:
     from bandit_tui.classroom.board import By
 
 MARKS = "marks"
-
-
-def _print_json(mapping: dict[str, Any]) -> None:
-    from bandit_tui.classroom.marks import to_json
-
-    sys.stdout.buffer.write(to_json(mapping))
-    sys.stdout.flush()
 
 
 @click.command()
@@ -60,7 +53,7 @@ def board(
     GAME is the challenge; without it, the one that most have played.
     """
     from bandit_tui.classroom.board import MARKS, Board
-    from bandit_tui.classroom.marks import check_board_output, write_marks
+    from bandit_tui.classroom.marks import check_board_output, to_json, write_marks
     from bandit_tui.cli.games import asked_game, refuse_fresh
 
     asked = asked_game(game, options, catalog_with(plugins))
@@ -79,7 +72,7 @@ def board(
     for warning in standings.warnings():
         click.echo(warning, err=True)
     if as_json:
-        _print_json(standings.to_mapping(by))
+        click.echo(to_json(standings.to_mapping(by)), nl=False)
 
 
 def _positive(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
@@ -119,11 +112,9 @@ def tournament(
 
     Entries run with your rights: they can read, change and delete whatever you can.
     """
-    from dataclasses import replace
-
     from bandit_tui.classroom.entries import Limits
     from bandit_tui.classroom.league_table import league_lines
-    from bandit_tui.classroom.marks import check_league_output, save_league
+    from bandit_tui.classroom.marks import check_league_output, save_league, to_json
     from bandit_tui.classroom.submissions import find_submissions
     from bandit_tui.classroom.tournament import MEGABYTES, default_seconds, hold
     from bandit_tui.cli.output import Printer, progress_bar
@@ -148,7 +139,7 @@ def tournament(
     for output in outputs:
         save_league(league, output, None if table == MARKS else table)
     if as_json:
-        _print_json(league.to_mapping())
+        click.echo(to_json(league.to_mapping()), nl=False)
         return
     printer = Printer(glyphs)
     printer.print(league_lines(league, printer.width, printer.look))

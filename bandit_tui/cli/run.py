@@ -1,7 +1,6 @@
 """`bandit-tui run`: an experiment without the app."""
 
 import math
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -34,12 +33,7 @@ def check_plan(
         check_export(output, plan.experiment, inputs)
 
 
-def simulate(
-    plan: Plan,
-    jobs: int | None,
-    scheduler: str | None,
-    saved_in: Path | None,
-) -> Result:
+def simulate(plan: Plan, jobs: int | None, scheduler: str | None, saved_in: Path | None) -> Result:
     checkpoint = None
     if saved_in:
         from bandit_tui.files.checkpoint import Checkpoint
@@ -79,8 +73,7 @@ def deliver(
         if as_json:
             from bandit_tui.files.results import to_json
 
-            sys.stdout.buffer.write(to_json(result))
-            sys.stdout.flush()
+            click.echo(to_json(result), nl=False)
         else:
             printer = Printer(glyphs)
             printer.print(report_lines(result, printer.width, printer.look))
