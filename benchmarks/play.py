@@ -71,7 +71,7 @@ def traffic():
         with Terminal("play", name, "--seed", 1, size=SIZE) as terminal:
             terminal.expect("Standings")
             terminal.watch(0.5)
-            terminal.send("f")
+            terminal.send("F")
             row(name, f"{terminal.watch(3) / 3e3:.0f}")
 
 

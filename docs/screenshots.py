@@ -109,7 +109,7 @@ async def main():
             if pull == 19:
                 await save(driver, "play", "Pull 21")
         await driver.until("Accuracy")
-        await driver.press("w")
+        await driver.press("j")
         await save(driver, "review", "Better:")
 
 

@@ -33,11 +33,11 @@ async def test_snapshots_of_the_board():
         Path("codes.txt").rename(FOLDER / "codes.txt")
         await driver.until("40 players")
         await driver.snapshot("board")
-        await driver.press("a", "r")
+        await driver.press("m", "A")
         await driver.snapshot("board-revealed")
-        await driver.press("r", "down", "enter")
+        await driver.press("A", "down", "enter")
         await driver.snapshot("board-review")
-        await driver.press("escape", "x")
+        await driver.press("escape", "!")
         await driver.until("notes.txt  It holds no result code.")
 
 
@@ -45,10 +45,10 @@ async def test_the_review_keeps_the_secret_until_it_is_revealed():
     hand_in(FOLDER, "Ann", played(1))
     async with opened(page="board", board=Board(FOLDER)) as driver:
         await driver.click("Ann")
-        await driver.press("enter", "d")
+        await driver.press("enter", "m")
         hidden = await driver.still()
         assert "The game of Ann" in hidden and "true" not in hidden
-        await driver.press("escape", "r", "enter")
+        await driver.press("escape", "A", "enter")
         assert "true values" in await driver.still()
 
 
@@ -56,7 +56,7 @@ async def test_each_colours_best_arm_is_revealed_and_names_survive_a_small_windo
     hand_in(FOLDER, "Annabelle", game := played(1, game="colours"))
     async with opened(page="board", board=Board(FOLDER)) as driver:
         await driver.until("Annabelle")
-        await driver.press("r")
+        await driver.press("A")
         blue, orange = game.machine.all_values[0].argmax(1) + 1
         await driver.until(f"Blue: {blue}")
         assert f"Orange: {orange}" in driver.text
@@ -79,7 +79,7 @@ async def test_the_selection_follows_its_player_and_trouble_passes():
         await driver.until("There is no folder")
         FOLDER.mkdir()
         await driver.until("Waiting for the first game")
-        await driver.press("down", "right", "enter", "r", "a", "end", "question_mark")
+        await driver.press("down", "right", "enter", "A", "m", "end", "question_mark")
         await driver.until("Reveal the true values")
 
 

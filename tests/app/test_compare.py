@@ -77,7 +77,7 @@ async def test_agents_are_added_duplicated_hidden_removed_and_restored():
     async with opened() as driver:
         await driver.press("a", *"ucb", "enter", "y", "right", "a", *"gradient(alpha=0.4)", "enter")
         assert agents(driver)[3:] == ["ucb(c=2)", "ucb(c=3)", "gradient(alpha=0.4)"]
-        await driver.press("up", "up", "d", "h")
+        await driver.press("up", "up", "d", "V")
         assert driver.page.editor.setup.colours == (0, 1, 2, 4, 5)
         await driver.finished()
         await driver.until("○ UCB c=3")
@@ -119,7 +119,7 @@ async def test_pausing_holds_the_run_and_resuming_ends_it_unchanged():
 
 async def test_the_ways_to_look_at_the_curves():
     async with opened() as driver:
-        await driver.press("]", "]", "t", *"total", "enter", "T", *"running", "enter")
+        await driver.press("]", "]", "m", *"total", "enter", "M", *"running", "enter")
         await driver.until(lambda: "Total regret" in driver.text and "Running mean" in driver.text)
         await driver.press("f", "g", "b", "+", "+")
         await driver.until(
@@ -319,7 +319,7 @@ async def test_no_key_waits_for_a_plan(monkeypatch):
     async with opened() as driver:
         await driver.finished()
         monkeypatch.setattr(Plan, "__init__", slow)
-        driver.post("right", "right", "y", "n", "S", "i", "c", "t")
+        driver.post("right", "right", "y", "n", "S", "i", "c", "m")
         await driver.until(lambda: "Second chart" in driver.text)
         driver.post("escape")
         await driver.until(lambda: "Optimal action" in driver.text and "ε=0.3" in driver.text)

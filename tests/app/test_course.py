@@ -91,7 +91,7 @@ async def test_it_carries_on_where_it_was_left_and_a_shown_answer_earns_no_tick(
         await driver.until("The price of not knowing")
         await driver.press("h")
         await driver.until("Hint: Each pull gives up")
-        await driver.press("a", *"40", "enter")
+        await driver.press("A", *"40", "enter")
         await driver.until("Beat greedy")
         await driver.press("up", *"4o", "escape", "enter")
         await driver.until("Not quite.")
@@ -116,11 +116,11 @@ async def test_each_exercise_is_found_by_number_and_can_be_explored():
         found = matching(choices(print, (), {}, driver.app.look))
         assert all(found(part.exercise)[0].act.args == (part,) for part in exercises())
         for number, words in (("2.2", "typed pull 1 of 5"), ("2.10", "Exercise 2.10 · a clue")):
-            await driver.press("o", *number, "enter", "e")
+            await driver.press("o", *number, "enter", "v")
             await driver.until(words)
             await driver.press("escape")
             assert driver.page.part is find_part(number)
-        await driver.press("o", *"2.7", "enter", "e")
+        await driver.press("o", *"2.7", "enter", "v")
         await driver.until("Does Q converge?")
 
 

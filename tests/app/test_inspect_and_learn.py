@@ -36,7 +36,7 @@ async def test_the_agent_to_inspect_is_changed_in_place():
 
 async def test_the_step_size_view():
     async with opened("fig2.3") as driver:
-        await driver.press("i", "w")
+        await driver.press("i", "W")
         await driver.until(lambda: "never lets" in driver.text and "sum 1" in driver.text)
         assert "Q₁ 0.122" in driver.text
         await driver.press(*"1/n^2", "enter")

@@ -10,10 +10,10 @@ async def test_snapshots_of_charts_that_are_recorded_when_picked():
         changes=SMALL | {"environment": "bernoulli(means=[0.9, 0.8, 0.5])"}
     ) as driver:
         assert "arms" not in (await driver.finished()).results[0].curves
-        await driver.press("t", *"share", "enter", "T", *"knows", "enter")
+        await driver.press("m", *"share", "enter", "M", *"knows", "enter")
         await driver.snapshot("compare-arms")
         assert {"arms", "estimated_best"} <= (await driver.finished()).results[0].curves.keys()
-        await driver.press("t", *"estimates", "enter", "T", *"spread", "enter")
+        await driver.press("m", *"estimates", "enter", "M", *"spread", "enter")
         await driver.snapshot("compare-spread")
         await driver.press("u", "u", "u")
         await driver.until(lambda: "Average reward" in driver.text)

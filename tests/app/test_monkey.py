@@ -21,7 +21,7 @@ EVENTS, SEEDS = (
 )
 KEYS = [
     *"csiplcsipl",
-    *"abdefghjkmnortuvwxyz0123456789CDLPRSZ?:,.<>+-[]",
+    *"abdefghjkmnortuvwxyz0123456789ACDEFHLMPRSVWZ!?:,.<>+-[]",
     *["left", "right", "up", "down", "enter", "tab", "escape", "space"] * 5,
     *("pageup", "pagedown", "home", "end", "backspace", "delete", "shift+tab"),
 ]

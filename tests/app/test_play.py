@@ -51,7 +51,7 @@ async def test_snapshots_of_a_game_and_its_review_which_a_held_key_leaves_up(nam
         nearly_finish(driver.page.game, 1)
         await driver.press(*"2222", "space", "enter")
         await driver.until("Accuracy")
-        await driver.press("w")
+        await driver.press("j")
         await driver.snapshot(f"review-{name}")
 
 
@@ -60,7 +60,7 @@ async def test_snapshots_of_the_end_of_a_game_and_of_its_second_view():
         await driver.until("to beat 20")
         await driver.press(*KEYS)
         await driver.snapshot("review-end")
-        await driver.press("d")
+        await driver.press("m")
         await driver.snapshot("review-hindsight")
 
 
@@ -73,11 +73,11 @@ async def test_snapshots_of_the_coach_and_the_dialogs_of_play(monkeypatch):
         game.started = f"2027-01-{seed + 1:02}T12:00"
         Store().save(game, 30, Rivals(game.machine))
     async with playing(seed=12) as driver:
-        for keys, name in (("h", "history"), ("o", "games"), ("v", "setup")):
+        for keys, name in (("H", "history"), ("o", "games"), ("v", "setup")):
             await driver.press(keys)
             await driver.snapshot(f"play-{name}")
             await driver.press("escape")
-        await driver.press(*"123", "a")
+        await driver.press(*"123", "h")
         await driver.snapshot("play-coach")
 
 
@@ -86,11 +86,11 @@ async def test_the_review_steps_through_the_pulls_and_tours_the_worst():
         await driver.until("Accuracy 67%")
         for key, says in [
             ("left", "Pull 30 of 30"),
-            ("w", "Pull 6 of 30: arm 3 cost 0.50 wins"),
-            ("w", "Pull 10 of 30"),
+            ("j", "Pull 6 of 30: arm 3 cost 0.50 wins"),
+            ("j", "Pull 10 of 30"),
             ("home", "Best move"),
             ("right", "Pull 2 of 30"),
-            ("w", "won 2 of 2"),
+            ("j", "won 2 of 2"),
             ("end", "3 blunders"),
         ]:
             await driver.press(key)
@@ -141,7 +141,7 @@ async def test_pulls_on_a_user_s_environment_keep_their_order_and_survive_its_fa
         Path("break").unlink()
         await driver.press("v", "escape", *"2111")
         await driver.until("Accuracy")
-        await driver.press("d")
+        await driver.press("m")
         await driver.until("best possible")
         assert driver.page.game.arms == [0, 1, 2, 1, 0]
 
@@ -149,13 +149,13 @@ async def test_pulls_on_a_user_s_environment_keep_their_order_and_survive_its_fa
 async def test_committing_to_an_arm_can_be_stopped(monkeypatch):
     monkeypatch.setattr("bandit_tui.ui.play.table.COMMIT_SECONDS", 60)
     async with playing() as driver:
-        await driver.press("right", "f")
+        await driver.press("right", "F")
         await driver.until("Any key stops")
         await driver.press("space")
         await driver.still()
         assert driver.page.game.arms == [1]
         monkeypatch.setattr("bandit_tui.ui.play.table.COMMIT_SECONDS", 0)
-        await driver.press("f")
+        await driver.press("F")
         await driver.until("Accuracy")
         assert driver.page.game.arms == [1] * 30
 
@@ -169,7 +169,7 @@ async def test_no_animation_holds_up_a_key(monkeypatch):
         nearly_finish(driver.page.game, 0)
         await driver.press("1")
         await driver.until("Accuracy")
-        await driver.press("w")
+        await driver.press("j")
         await driver.until("true 72%")
 
 
@@ -205,7 +205,7 @@ async def test_leaving_a_game_for_another_gives_it_up():
         nearly_finish(driver.page.game, 0)
         await driver.press("n")
         await driver.until("Pull 1 of 30")
-        await driver.press("h")
+        await driver.press("H")
         await driver.until(lambda: "given up after 29" in driver.text and "0-0-1" in driver.text)
     async with opened(page="play") as driver:
         await driver.until("Pull 1 of 30")
@@ -222,7 +222,7 @@ async def test_looking_at_an_old_review_gives_up_nothing():
     old = find_result(RESULT)
     Store().save(old, 30, Rivals(old.machine))
     async with playing() as driver:
-        await driver.press("1", "h")
+        await driver.press("1", "H")
         await driver.until("67%")
         await driver.press("down", "enter")
         await driver.until("Accuracy 67%")
@@ -298,7 +298,7 @@ async def test_the_colour_of_the_machine_is_also_named():
 
 async def test_an_unfinished_game_is_carried_on_and_the_coach_marks_it():
     async with playing() as driver:
-        await driver.press(*"123", "a")
+        await driver.press(*"123", "h")
         await driver.until(lambda: driver.page.table.advice.allow_vertical_scroll)
         assert "Pull arm " in await driver.still()
         await driver.press("pagedown", "pagedown")
@@ -316,7 +316,7 @@ async def test_history_reopens_a_review_and_exports_every_pull():
         code = encode(driver.page.game.rules)
         await driver.press("n")
         await driver.until("Pull 1 of 3")
-        await driver.press("h")
+        await driver.press("H")
         await driver.until("won-drew-lost")
         await driver.press("e", "enter")
         await driver.until("Saved")

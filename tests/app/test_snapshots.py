@@ -11,7 +11,7 @@ SCREENS = {
     "palette": [":", *"selected"],
     "add-agent": ["a"],
     "open": ["o"],
-    "pick-chart": ["t"],
+    "pick-chart": ["m"],
     "environments": ["E"],
     "open-file": ["o", *"file", "enter"],
     "export": ["e"],
@@ -21,7 +21,7 @@ SCREENS = {
     "bad-value": ["tab", *"1.5", "enter"],
     "inspect-setup": ["i", "v"],
     "inspect-jump": ["j"],
-    "inspect-weights": ["w"],
+    "inspect-weights": ["W"],
 }
 
 

@@ -240,7 +240,7 @@ def test_a_plug_in_that_hangs_or_reads_the_keyboard_costs_only_itself():
         path.write_text(f"open('begun', 'w')\nwhile True: pass\n{source}")
         wait_until(lambda: terminal.read() is not None and Path("begun").exists())
         children = psutil.Process(terminal.process.pid).children(recursive=True)
-        terminal.send("t")
+        terminal.send("m")
         terminal.expect("Second chart")
         terminal.send("\r")
         terminal.expect(lambda text: "Second chart" not in text)

@@ -46,8 +46,8 @@ class ComparePage(Bench):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "escape", "back"),
-        key("t", "pick_chart(1)", "chart", "Choose the second chart; T, the first"),
-        key("T", "pick_chart(0)"),
+        key("m", "pick_chart(1)", "chart", "Choose the second chart; M, the first"),
+        key("M", "pick_chart(0)"),
         key("f", "full_screen", "full", "Give one chart the whole screen; again for the other"),
         key("g", "log_axis", "log", "Put the steps on a log axis, which spreads out the first"),
         key("b", "band", "band", "Show the selected agent's 95% band"),

@@ -45,7 +45,7 @@ class Bench(Page):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("left", "right", "step"),
-        *pair("up,k", "down,j", "select_agent"),
+        *pair("up", "down", "select_agent"),
         key("space", "pause", "pause", "Pause or resume the run"),
         key("o", "open", "open", "Open a preset, your last set-up, or a file"),
         key("e", "export", "export", "Export figures, CSV, JSON, the set-up or its command line"),

@@ -40,7 +40,7 @@ class Rung:
 
 class Ladder(Canvas, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *pair("up,k", "down,j", "move", "select", "Select a player"),
+        *pair("up", "down", "move", "select", "Select a player"),
         *pair("left,pageup", "right,pagedown", "turn", help="Move by a column"),
         *pair("home", "end", "move", size=10**6),
         key("enter", "open", "review", "Open the selected player's game in the review"),

@@ -51,9 +51,9 @@ class BoardPage(Page):
     AUTO_FOCUS = "Ladder"
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("a", "rank", "rank by", "Rank by accuracy, or again by score"),
-        key("r", "reveal", "reveal", "Reveal the true values and the regret, or hide them again"),
-        key("x", "skipped", "skipped", "List the files and lines that were skipped, and why"),
+        key("m", "rank", "rank by", "Rank by accuracy, or again by score"),
+        key("A", "reveal", "reveal", "Reveal the true values and the regret, or hide them again"),
+        key("exclamation_mark", "skipped", "skipped", "List what was skipped, and why"),
         key("y", "copy", "copy", "Copy the command that students run"),
     ]
 
@@ -132,7 +132,7 @@ class BoardPage(Page):
             return
         sentences = [self._news if standings.people else "Waiting for the first game."]
         sentences += [f"{ASSISTED} assisted."] * any(p.assisted for p in standings.people)
-        sentences += [f"{len(standings.skipped):,} skipped: see x."] * bool(standings.skipped)
+        sentences += [f"{len(standings.skipped):,} skipped: ! says why."] * bool(standings.skipped)
         self.note.say(" ".join(sentences))
 
     def action_rank(self) -> None:

@@ -60,8 +60,8 @@ class InspectPage(Page):
         key("j", "jump", "jump", "Jump to a step"),
         key("m", "swap_view", "over time", "Swap the arms for their estimates over time"),
         key("v", "set_up", "agent", "Choose the agent, its parameters and the environment"),
-        key("t", "type_pulls", help="Type the first arms and rewards, as in Exercise 2.2"),
-        key("w", "weights", "step size", "See what weight a step size gives to each past reward"),
+        key("D", "type_pulls", help="Type the first arms and rewards, as in Exercise 2.2"),
+        key("W", "weights", "step size", "See what weight a step size gives to each past reward"),
         *pair(
             "left_square_bracket", "right_square_bracket", "pace", "pace", "Play slower or faster"
         ),

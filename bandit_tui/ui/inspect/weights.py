@@ -43,7 +43,7 @@ CONSTANT = " A constant α never lets Q settle, which suits a changing problem."
 
 class WeightsDialog(Dialog):
     DEFAULT_CLASSES = "whole"
-    BINDINGS: ClassVar[list[BindingType]] = [key("w", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [key("W", "close")]
 
     def __init__(self, agent: Spec[Agent] | None) -> None:
         """Starts from the agent's step size, if it has one of this kind."""

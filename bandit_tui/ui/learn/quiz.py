@@ -33,7 +33,7 @@ class QuizPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("1", "pick(0)", "answer", "Give an option as your answer", shown_as="1-4"),
         *(key(str(option), f"pick({option - 1})") for option in range(2, 5)),
-        *pair("up,k", "down,j", "aim", help="Select an option, which enter then gives"),
+        *pair("up", "down", "aim", help="Select an option, which enter then gives"),
         key("enter,space", "confirm"),
         key("right", "next", "next", "Go on to the next question", shown_as="enter"),
         key("L", "lesson", "lesson"),

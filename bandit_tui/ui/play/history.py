@@ -59,7 +59,7 @@ class HistoryDialog(Dialog):
         key("enter", "reopen", "review or resume"),
         key("e", "export", "export every pull"),
         *pair("pageup", "pagedown", "turn"),
-        key("h", "close"),
+        key("H", "close"),
     ]
 
     def __init__(self, games: Sequence[Saved], reopen: Callable[[Saved], object]) -> None:

@@ -61,15 +61,10 @@ class PlayPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new_game", "new", "Play on a new machine, giving up any game in progress"),
         key("o", "open", "games", "Choose a game, or enter a challenge or result code"),
-        key("h", "history", "history", "See your past games, your accuracy and your record"),
-        key(
-            "y",
-            "copy_code",
-            "share",
-            "Copy this game's challenge code or, once it is over, its result",
-        ),
         key("t", "daily", "today", "Play today's machine, the same for everybody"),
         key("z", "puzzles", "puzzles", "Solve puzzles: which arm, with so many pulls left?"),
+        key("H", "history", "history", "See your past games, your accuracy and your record"),
+        key("y", "copy_code", "share", "Copy this game's challenge code, or its result once over"),
         key("v", "set_up", "set-up", "Set the environment, the length and the opponents"),
     ]
 
@@ -240,7 +235,7 @@ class PlayPage(Page):
             streak = f"Your streak is {counted(self._streak, 'day')}. " * bool(self._streak)
             self.note.say(f"{streak}y copies a result that spoils nothing.", "text")
         else:
-            self.note.say("n again · y dare a friend · t today's machine · z puzzles")
+            self.note.say("n again · y dare a friend · t today's machine · z puzzles · H history")
 
     # Keys and requests.
 

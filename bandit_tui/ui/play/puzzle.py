@@ -36,7 +36,7 @@ class PuzzlePage(Page):
     AUTO_FOCUS = ""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("1", "answer(0)", "answer", "Answer with this arm", shown_as="1-3"),
+        key("1", "answer(0)", "answer", "Answer with this arm", shown_as="1 2…"),
         key("2", "answer(1)"),
         key("3", "answer(2)"),
         *pair("left", "right", "aim", help="Select an arm, for enter to answer with"),

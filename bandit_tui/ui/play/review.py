@@ -38,8 +38,8 @@ class ReviewView(InApp, Vertical, can_focus=True):
         *pair("left", "right", "step", "pulls", "Step through your pulls"),
         *pair("up,pageup", "down,pagedown", "step", help="Step by ten pulls", size=10),
         *pair("home", "end", "step", size=10**6),
-        key("w", "worst", "worst", "Jump to your worst pull, and then to the next worst"),
-        key("d", "hindsight", "details", "See regret, the replays and everybody's choices"),
+        key("j", "worst", "worst", "Jump to your worst pull, and then to the next worst"),
+        key("m", "hindsight", "hindsight", "See regret, the replays and everybody's choices"),
     ]
 
     def __init__(self, revealed: bool = True) -> None:
@@ -50,7 +50,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
         self.t = 0
         """The pull that is shown. One past the last is the end of the game."""
         self._touring = 0
-        """The pull that `w` last jumped to."""
+        """The pull that `j` last jumped to."""
         self._game: Game | None = None
         self._colours: Sequence[int] = ()
         self.machines = Machines()
@@ -196,7 +196,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
         )
         if at_end:
             why += (
-                " Press w for your worst pull." * bool(review.worst)
+                " Press j to jump to your worst pull." * bool(review.worst)
                 + " The true values are now shown." * self._revealed
             )
         return [*wrapped(what, width), *wrapped(self.look.words(why), width)]

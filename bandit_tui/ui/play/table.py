@@ -49,17 +49,15 @@ class Table(InApp, Vertical, can_focus=True):
         """The game has another pull, or has become an assisted one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key(
-            "1", "pull(0)", "pull", "Pull one of the first ten arms; 0 is the tenth", shown_as="1-9"
-        ),
+        key("1", "pull(0)", "pull", "Pull an arm by its number; 0 is the tenth", shown_as="1 2…"),
         *(key(str(arm % 10), f"pull({arm - 1})") for arm in range(2, 11)),
         *pair("left", "right", "aim", help="Select an arm; ↑ and ↓ move by a screenful"),
         *pair("up", "down", "turn_arms"),
         *pair("pageup", "pagedown", "turn_advice", help="Scroll the coach's advice"),
         key("enter", "pull_selected", help="Pull the selected arm"),
-        key("space", "repeat", "again", "Pull the last arm again"),
-        key("f", "commit", "finish", "Finish the game on the selected arm; any key stops it"),
-        key("a", "coach", "advice", "Ask the coach, which makes the game an assisted one"),
+        key("space", "repeat", help="Pull the last arm again"),
+        key("F", "commit", "finish", "Finish the game on the selected arm; any key stops it"),
+        key("h", "coach", "hint", "Ask the coach, which makes the game an assisted one"),
     ]
 
     def __init__(self, game: Game) -> None:
@@ -241,7 +239,7 @@ class Table(InApp, Vertical, can_focus=True):
         if self.committed:
             self._stop()
             self.post_message(self.Changed())
-            if event.key in ("f", "escape", "space", "enter"):  # These stop it and do no more.
+            if event.key in ("F", "escape", "space", "enter"):  # These stop it and do no more.
                 event.stop()
 
     def on_blur(self) -> None:

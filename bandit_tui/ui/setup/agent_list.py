@@ -18,7 +18,7 @@ MARKER_COLUMNS = range(1, 4)
 
 class AgentList(RowList):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *pair("up,k", "down,j", "move", help="Select an agent, or a parameter"),
+        *pair("up", "down", "move", help="Select an agent, or a parameter"),
         key("enter", "select"),
     ]
 

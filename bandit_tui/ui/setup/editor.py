@@ -65,7 +65,7 @@ class Editor(InApp, Horizontal):
         key("a", "add", "add", "Add an agent"),
         key("d,delete", "remove", help="Remove the selected agent"),
         key("y", "duplicate", help="Duplicate the selected agent"),
-        key("h", "hide", help="Hide or show the selected agent's curves"),
+        key("V", "hide", help="Hide or show the selected agent's curves"),
         key("w", "sweep", help="Sweep the marked parameter over a range, or stop"),
         key("u", "undo", help="Undo the last change to the set-up"),
         key("D", "data", help="Use your own arms, from a data file"),

@@ -11,6 +11,7 @@ _NAMES = {
     "pageup": "pgup",
     "pagedown": "pgdn",
     "question_mark": "?",
+    "exclamation_mark": "!",
     "comma": ",",
     "full_stop": ".",
     "plus": "+",

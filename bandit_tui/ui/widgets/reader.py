@@ -13,8 +13,8 @@ from bandit_tui.ui.widgets.keys import key
 
 class Reader(ScrollingCanvas, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("up,k", "scroll_up"),
-        key("down,j", "scroll_down", "scroll", shown_as="↑↓"),
+        key("up", "scroll_up"),
+        key("down", "scroll_down", "scroll", shown_as="↑↓"),
     ]
 
     def __init__(self, id: str | None = None, focusable: bool = True) -> None:

@@ -16,7 +16,7 @@ from bandit_tui.ui.widgets.keys import key, pair
 
 class RowList(InApp, OptionList, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *pair("up,k", "down,j", "move"),
+        *pair("up", "down", "move"),
         key("home", "first"),
         key("end", "last"),
     ]

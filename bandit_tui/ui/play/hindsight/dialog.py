@@ -27,7 +27,7 @@ GUTTER = 4
 
 class HindsightDialog(Dialog):
     DEFAULT_CLASSES = "whole"
-    BINDINGS: ClassVar[list[BindingType]] = [key("d", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [key("m", "close")]
 
     def __init__(self, review: Review, colours: Sequence[int]) -> None:
         super().__init__()
