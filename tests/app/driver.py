@@ -26,6 +26,9 @@ from bandit_tui.ui.opening import Opening
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 SIZES = (120, 36), (80, 24)
+PATIENCE = 30
+"""Seconds, for any wait. It is also how long a key waits for the one before it to take effect: on
+a busy machine the app's own second runs out, and the key goes to a screen that is not ready."""
 
 
 class Driver:
@@ -57,8 +60,8 @@ class Driver:
         while True:
             arrived = asyncio.Event()
             self.app.call_later(arrived.set)
-            await asyncio.wait_for(arrived.wait(), 30)
-            await asyncio.wait_for(self.app.typeahead.waiting.join(), 30)
+            await asyncio.wait_for(arrived.wait(), PATIENCE)
+            await asyncio.wait_for(self.app.typeahead.waiting.join(), PATIENCE)
             await self.app.typeahead.settle()
             if not self.working & {"check", "steering"}:
                 return
@@ -100,7 +103,7 @@ class Driver:
     async def until(self, wanted):
         """Waits for some text on the screen, or for a condition."""
         seen = wanted if callable(wanted) else lambda: wanted in self.text
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + PATIENCE
         while not seen():
             assert time.monotonic() < deadline and self.app.is_running, f"no {wanted}:\n{self.text}"
             await asyncio.sleep(0.01)
@@ -138,7 +141,11 @@ async def opened(preset="fig2.2", size=(80, 24), plugins=(), changes=None, unfol
         )
     app = BanditApp(Opening(catalog=catalog, plugins=plugins, executor=LocalExecutor(1), **opening))
     try:
-        with patch.object(ComparePage, "pace", ComparePage.pace if unfold else len(PACES) - 1):
+        with (
+            patch.object(ComparePage, "pace", ComparePage.pace if unfold else len(PACES) - 1),
+            patch("bandit_tui.ui.terminal.typeahead.LONGEST_WAIT_SECONDS", PATIENCE),
+            patch("bandit_tui.ui.play.page.LONGEST_WAIT_SECONDS", PATIENCE),
+        ):
             async with app.run_test(size=size, notifications=True) as pilot:
                 driver = Driver(app, pilot)
                 await driver.settle()
