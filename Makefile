@@ -6,7 +6,9 @@ BIN := .venv/bin
 run: .venv/run-ready
 	@$(BIN)/bandit-tui $(ARGS)
 
+# Hundreds of tests start a process, which must not have to compile the package each time.
 test: .venv/dev-ready
+	@$(BIN)/python -m compileall -q bandit_tui
 	$(BIN)/pytest -q -n auto $(ARGS)
 
 lint: .venv/dev-ready
