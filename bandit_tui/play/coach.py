@@ -23,18 +23,12 @@ def follow(spec: Spec[Agent], machine: Machine, record: Record) -> tuple[int, st
         return arm, player.again().why(t, arm)
 
 
-class Coach:
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
-
-    def advice(self, record: Record) -> list[tuple[int | None, str]]:
-        """For each opponent, the arm that it would pull next in this unfinished game, and why."""
-        advice: list[tuple[int | None, str]] = []
-        for opponent in self._machine.rules.opponents:
-            try:
-                advice.append(
-                    self._machine.apart(opponent, follow, opponent, self._machine, record)
-                )
-            except PluginError as error:
-                advice.append((None, str(error)))
-        return advice
+def advice(machine: Machine, record: Record) -> list[tuple[int | None, str]]:
+    """For each opponent, the arm that it would pull next in this unfinished game, and why."""
+    picks: list[tuple[int | None, str]] = []
+    for opponent in machine.rules.opponents:
+        try:
+            picks.append(machine.apart(opponent, follow, opponent, machine, record))
+        except PluginError as error:
+            picks.append((None, str(error)))
+    return picks

@@ -20,9 +20,8 @@ class Rank:
 class Hindsight:
     def __init__(self, review: Review) -> None:
         self.review, machine = review, review.game.machine
-        self.players = sorted([review.you, *review.others], key=lambda account: -account.score)
-        self.regrets = {each: float(each.record.regrets.sum()) for each in self.players}
-        self.best = {each: float(each.record.values.max(1).sum()) for each in self.players}
+        self.regrets = {each: float(each.record.regrets.sum()) for each in review.players}
+        self.best = {each: float(each.record.values.max(1).sum()) for each in review.players}
         """The score to expect from always pulling the best arm."""
         self.failures = list(review.failures)
         self.ranks: dict[int, Rank] = {}

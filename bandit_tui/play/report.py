@@ -147,7 +147,7 @@ def lesson(review: Review, look: Look) -> tuple[Text, str]:
 
 
 def printed(review: Review, width: int, look: Look) -> list[Text]:
-    players = sorted([review.you, *review.others], key=lambda account: -account.score)
+    players = review.players
     decimals = score_decimals([account.score for account in players])
     standings = [
         Column("", [account.record.name for account in players], right=False),

@@ -63,6 +63,11 @@ class Review:
         self._positions = list(judge.positions(*stacked(records[:1])))
 
     @property
+    def players(self) -> list[Account]:
+        """From the highest score."""
+        return sorted([self.you, *self.others], key=lambda account: -account.score)
+
+    @property
     def worst(self) -> list[int]:
         """The pulls that cost anything, numbered from 1, from the dearest."""
         order = np.argsort(-self.costs, kind="stable")[: np.count_nonzero(self.costs)]

@@ -4,7 +4,7 @@ from pytest import approx
 
 from bandit_tui import InputError
 from bandit_tui.files.experiments import presets
-from bandit_tui.play.coach import Coach
+from bandit_tui.play.coach import advice
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.hindsight import Hindsight
 from tests.game.players import reviewed, rules
@@ -75,10 +75,9 @@ def test_a_pull_that_a_game_cannot_have_is_refused(pulls):
 
 def test_the_coach_goes_by_your_history_and_your_context():
     game = Game(rules("contextual(means=[[1, 2], [4, 3]], noise=0)", ("greedy(initial=9)",), 40))
-    coach = Coach(game.machine)
     for step in range(39):
         game.pull(step // 3 % 2)
-        ((arm, why),) = coach.advice(game.record())
+        ((arm, why),) = advice(game.machine, game.record())
         means = [paid.mean() if len(paid) else 9 for paid in game.seen(range(2), game.context)]
         assert means[arm] == max(means)
         assert f"{max(means):g}" in why

@@ -10,7 +10,7 @@ from bandit_tui import InputError
 from bandit_tui.files.career import Career, restored
 from bandit_tui.files.store import Store
 from bandit_tui.play.challenge import encode
-from bandit_tui.play.coach import Coach
+from bandit_tui.play.coach import advice
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.hindsight import Hindsight
 from bandit_tui.play.judge import Judge
@@ -65,7 +65,7 @@ def own(environment, steps=12):
 def test_each_player_wears_out_a_copy_of_their_own():
     made = own("tired")
     game = Game(made, [0] * 6)
-    assert Coach(game.machine).advice(game.record())[0][0] in range(3)
+    assert advice(game.machine, game.record())[0][0] in range(3)
     for _ in range(6):
         game.pull(0)
     rivals, yours = Rivals(game.machine), game.record()

@@ -81,10 +81,4 @@ class Standings(Canvas):
             line = fit(name, width - 2 - len(figure)) + figure
             lines.append(look.highlight(line) if scorer.name == YOU else line)
         you = next((at for at, (_, scorer) in enumerate(scored) if scorer.name == YOU), 0)
-        return boxed(
-            lines[max(0, you + 3 - height) :],
-            width,
-            height,
-            look,
-            "Standings",
-        )
+        return boxed(lines[max(0, you + 3 - height) :], width, height, look, "Standings")

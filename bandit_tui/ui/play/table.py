@@ -19,7 +19,7 @@ from bandit_tui.charts.look import BOLD
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
 from bandit_tui.play.beliefs import Model
-from bandit_tui.play.coach import Coach
+from bandit_tui.play.coach import advice
 from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.machine import Record
@@ -68,7 +68,6 @@ class Table(InApp, Vertical, can_focus=True):
         self.banner, self.machines = Lines(self._banner, id="banner"), Machines()
         self.standings, self.chart = Standings(), ChartView()
         self.advice = Reader("coach", focusable=False)
-        self._coach: Coach | None = None
         self._adviser, self._turn = InTurn(), asyncio.Lock()
 
     def compose(self) -> ComposeResult:
@@ -79,7 +78,7 @@ class Table(InApp, Vertical, can_focus=True):
         self._stop()
         for group in ("coach", "pull"):
             self.workers.cancel_group(self, group)
-        self.game, self.colours, self.rivals, self._coach = game, colours, None, None
+        self.game, self.colours, self.rivals = game, colours, None
         self.remove_class("coached")
         self.banner.styles.height = 1 + math.ceil(game.rules.task.features / FEATURES_A_LINE)
         self._show_machines(game.arms[-1] if game.arms else 0)
@@ -195,8 +194,7 @@ class Table(InApp, Vertical, can_focus=True):
         if not game.over:
             self._show_machines(arm, "pull")
             self.show_scores()
-            if self._coach:
-                self._advise(self._coach)
+            self._advise()
 
     def action_pull_selected(self) -> None:
         self.action_pull(self.machines.selected or 0)
@@ -246,22 +244,20 @@ class Table(InApp, Vertical, can_focus=True):
         self._stop()
 
     def action_coach(self) -> None:
-        self._coach = None if self._coach else Coach(self.game.machine)
         self.game.assisted = True
-        self.set_class(bool(self._coach), "coached")
+        self.toggle_class("coached")
         self.advice.show("The coach", lambda width: [])
         self.banner.redraw()
         self.post_message(self.Changed())
-        if self._coach:
-            self._advise(self._coach)
+        self._advise()
 
     @work(exclusive=True, group="coach")
-    async def _advise(self, coach: Coach) -> None:
+    async def _advise(self) -> None:
         game, colours, record = self.game, self.colours, self.game.record()
-        if game.over:  # Keys came faster than this worker could start.
+        if game.over or not self.has_class("coached"):  # Keys may outrun this worker.
             return
-        (best, reason), advice = await self._adviser(
-            lambda: (counsel(game, len(record.arms)), coach.advice(record))
+        (best, reason), picks = await self._adviser(
+            lambda: (counsel(game, len(record.arms)), advice(game.machine, record))
         )
 
         def content(width: int) -> list[Text]:
@@ -269,9 +265,7 @@ class Table(InApp, Vertical, can_focus=True):
             move = f"Pull arm {best + 1}. ", look.ink("accent") + BOLD
             lines = wrapped(Text.assemble(move, look.words(reason)), width)
             lines.append(Text("Given your pulls, your opponents would choose:", muted))
-            for agent, colour, (arm, why) in zip(
-                game.rules.opponents, colours, advice, strict=True
-            ):
+            for agent, colour, (arm, why) in zip(game.rules.opponents, colours, picks, strict=True):
                 pick = f": arm {arm + 1}. " if arm is not None else ": "
                 words = look.words(printable(why, 400)), muted
                 lines += wrapped(

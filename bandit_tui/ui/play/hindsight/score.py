@@ -9,11 +9,11 @@ from bandit_tui.ui.play.hindsight.writer import Writer
 
 
 def regret(out: Writer) -> None:
-    hindsight = out.hindsight
-    scores, bests, regrets, noises = zip(*(_split(out, a) for a in hindsight.players), strict=True)
+    hindsight, players = out.hindsight, out.review.players
+    scores, bests, regrets, noises = zip(*(_split(out, a) for a in players), strict=True)
     out.heading("Regret")
     out.table(
-        Column("", [out.name(account) for account in hindsight.players], right=False),
+        Column("", [out.name(account) for account in players], right=False),
         Column("score", [Text(out.points(score), "bold") for score in scores]),
         Column("= best possible", [out.points(best) for best in bests]),
         Column("− regret", [out.points(regret) for regret in regrets]),

@@ -22,7 +22,7 @@ class Writer:
         figures = (
             *hindsight.best.values(),
             *hindsight.regrets.values(),
-            *(a.score for a in hindsight.players),
+            *(a.score for a in self.review.players),
         )
         self.decimals = decimals_for(max(map(abs, figures)))
 
