@@ -1,3 +1,4 @@
+import asyncio
 import math
 import threading
 from dataclasses import replace
@@ -11,6 +12,7 @@ from bandit_tui.files.experiments import find_experiment
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.files.results import read_result
 from bandit_tui.testbed.plan import Plan
+from bandit_tui.ui.bench import runner
 from tests.app.driver import opened
 from tests.support import mean, one, run, same_numbers
 
@@ -106,15 +108,21 @@ async def test_the_testbed_pane_sets_the_environment_and_the_sizes():
     assert find_experiment("last") == experiment
 
 
-async def test_pausing_holds_the_run_and_resuming_ends_it_unchanged():
-    async with opened(changes={"steps": 150_000, "agents": ("ucb",)}) as driver:
+async def test_pausing_holds_the_run_and_resuming_ends_it_unchanged(monkeypatch):
+    def once_paused(start, worker, paused):
+        paused.wait(30)
+        runner.simulate(start, worker, paused)
+
+    monkeypatch.setattr("bandit_tui.ui.bench.page.simulate", once_paused)
+    monkeypatch.setattr(runner, "ROUND_SECONDS", 0.005)
+    async with opened(changes={"steps": 5000, "agents": ("ucb",)}) as driver:
         await driver.press("space")
         await driver.until("paused")
+        for _ in range(3):  # Time enough for it to end, on a machine of any speed.
+            unpaused = await asyncio.to_thread(one, "ucb", runs=100, steps=5000)
         assert "run" in driver.working
         await driver.press("space")
-        assert same_numbers(
-            (await driver.finished()).results[0], one("ucb", runs=100, steps=150_000)
-        )
+        assert same_numbers((await driver.finished()).results[0], unpaused)
 
 
 async def test_the_ways_to_look_at_the_curves():
