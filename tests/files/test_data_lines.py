@@ -178,6 +178,8 @@ def test_ordinary_exports_need_no_keywords(content, means):
         ("arm,successes,trials\nEU,1,4\nNA,2,4\nUK,0,4\n",
          [{"EU": 0.25, "NA": 0.5, "UK": 0}, {"EU": 0.25, "UK": 0}]),
         ("arm,reward\nA,1\nB,0\n\nSummary\nA,3\n", [{"A": 1, "B": 0}, {"A": 2, "B": 0}]),
+        ("day,arm,reward\n" + "1,A,1\n2,A,0\nMean,A,0.5\n1,B,0\n2,B,4\nMean,B,2\n" * 2,
+         [{"A": 0.5, "B": 2}, {"A": 0.5, "B": 2}]),
         ("name,ctr\nA,0.05\nB,0.08\n", [{"A": 0.05, "B": 0.08}]),
         ("arm,chance\nA,5\nB,8\n", [{"A": 0.05, "B": 0.08}]),
         ("film,stars\nA,4\nB,2\nA,5\n", [{"A": 4.5, "B": 2}]),

@@ -9,6 +9,7 @@ from bandit_tui.environments.data.body import Body
 from bandit_tui.environments.data.cells import is_total
 from bandit_tui.environments.data.layout import Shape
 
+_ALSO_NAMES = ("min", "max", "sd", "count")
 _FIRST_LABELS = re.compile(
     r"(?i)(totals?|grand total|sum|overall|all|average|mean|gesamt|summe|totale|totaal|suma):?"
 )
@@ -22,14 +23,16 @@ def sort_labels(
     for label, rows in groups.items():
         if is_total(label) or (label.lower().endswith(" total") and label[:-6] in body.names):
             totals.append(label)
-        elif data.sum() < 2 or (shape == "log" and len(rows) > len(body.names)):
-            continue  # A log has at most one summary for each arm.
+            continue
+        if data.sum() < 2 or (shape != "table" and label.lower() in _ALSO_NAMES):
+            continue
+        own, others = body.values[0, rows], body.values[0, data]
+        within = others.min() <= own.min() and own.max() <= others.max()
+        if shape == "log" and len(rows) > len(body.names):  # More than one for each arm.
+            doubts += [] if within and label.lower().startswith("all") else [label]
         elif np.isclose(_sum_and_mean(body, rows), _sum_and_mean(body, data), 1e-3).all(1).any():
             totals.append(label)
-        elif shape == "chances":
-            own, others = body.values[0, rows], body.values[0, data]
-            doubts += [label] if others.min() <= own.mean() <= others.max() else []
-        elif shape == "table" or label.lower() not in ("min", "max", "sd", "count"):
+        elif within or shape != "chances":  # An overall chance lies among the others.
             doubts.append(label)
     return totals, doubts
 
