@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from bandit_tui import compare, data
+from bandit_tui.environments.data.pooling import BetaBinomial, NormalMeans
 
-ARMS, ROWS, LOGS, STEPS = 34, 300, 8, 10_000
+ARMS, ROWS, LOGS, STEPS = 34, 300, 40, 10_000
 REWARDS = {
     "clicks": lambda rng, means, rows: (rng.random((rows, len(means))) < means) * 1.0,
     "normal": lambda rng, means, rows: rng.normal(means, 2, (rows, len(means))),
@@ -42,7 +43,7 @@ def played(agent, log, exact, runs, steps):
 
 def gain(agent, log, exact):
     """Over random play, as a share of what that earns."""
-    result = played(agent, log, exact, 100, STEPS)
+    result = played(agent, log, exact, 20, STEPS)
     gained = result.outcome.chance_regret - result.summary["total_regret"].mean
     return gained / (STEPS * log.mean())
 
@@ -60,6 +61,24 @@ def sampling_error():
             for e in (True, False)
         )
         print(f"{kind}: gain {pooled:.0%} (exact {exact:.0%}); plenty of rows {new / old - 1:+.1%}")
+
+
+def coverage():
+    """How often an arm's true value lies within the middle 90% of what is drawn for it."""
+    rng = np.random.default_rng(0)
+    for arms, rows, mean, sd in [
+        (2, 2000, 0.05, 0.01),
+        (10, 300, 0.05, 0.015),
+        (34, 300, 0.005, 0.0025),
+    ]:
+        held, size, error = [], (mean / sd) ** 2, np.sqrt(mean * (1 - mean) / rows)
+        for _ in range(400):
+            truth = rng.beta(size, size * (1 - mean) / mean, arms)
+            clicks = BetaBinomial.fit(rng.binomial(rows, truth) * 1.0, np.full(arms, rows * 1.0))
+            normal = NormalMeans.fit(rng.normal(truth, error), np.full(arms, error), 1)
+            ends = (np.quantile(p.draw(rng, 1000), [0.05, 0.95], axis=1) for p in (clicks, normal))
+            held.append([np.mean((low < truth) & (truth < high)) for low, high in ends])
+        print(f"{arms} arms of {rows} rows:", *(f"{share:.0%}" for share in np.mean(held, 0)))
 
 
 def long_logs():
@@ -92,3 +111,4 @@ def long_logs():
 if __name__ == "__main__":
     long_logs()
     sampling_error()
+    coverage()

@@ -195,7 +195,7 @@ def test_independent_rows_raise_no_question(rows):
 @pytest.mark.parametrize(
     ("columns", "values"),
     [
-        ({"successes": [3, 9], "trials": [20, 20]}, [0.253804, 0.19753]),
+        ({"successes": [3, 9], "trials": [20, 20]}, [0.360898, 0.342458]),
         ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.799573, 1.78424]),
     ],
 )

@@ -4,8 +4,8 @@ The arms are taken to come from one population whose mean and spread are unknown
 differ no more than sampling error would make them, the spread is found to be small, and each arm
 is drawn near the others. With plenty of records each is drawn at its own mean.
 
-The prior on the spread is flat, which on a geometric grid weighs a point by its spread. One that
-favours small spreads would make the draws too sure of themselves.
+The prior on the spread is flat near 0, since one that peaks there makes the draws too sure of
+themselves. On a geometric grid it weighs a point by its spread.
 """
 
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from bandit_tui.core.arrays import Array
 
 SPREADS, CENTRES = 80, 17
 """The points of the grid on which a population's spread and mean are weighed."""
+USUAL_SPREAD = 0.5
+"""The half-Cauchy's scale, for the sd of the arms' log odds."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class BetaBinomial:
 
     @classmethod
     def fit(cls, wins: Array, pulls: Array) -> "BetaBinomial":
-        """The prior is Jeffreys' on the population's mean, and flat on its sd."""
+        """The prior is Jeffreys' on the population's mean, and half-Cauchy on its sd."""
         from scipy.special import betaln, expit
 
         # The sd is `spread` × √(mean × (1 − mean)).
@@ -46,6 +48,8 @@ class BetaBinomial:
         a, b = strength * expit(log_odds), strength * expit(-log_odds)
 
         log_weights = np.log(spread * step * np.sqrt(a * b) / strength)
+        # Without this, a few stray clicks would suggest that some arms are twice as good.
+        log_weights -= np.log1p((spread * strength / np.sqrt(a * b) / USUAL_SPREAD) ** 2)
         (w, n), arms = np.unique([wins, pulls], axis=1, return_counts=True)
         for row, x, y in zip(log_weights, a[..., None], b[..., None], strict=True):
             row += (betaln(x + w, y + (n - w)) - betaln(x, y)) @ arms
