@@ -108,7 +108,7 @@ def tournament(
     glyphs: str | None,
     **options: Any,
 ) -> None:
-    """Rank every agent in a folder: a file or a sub-folder for each student.
+    """Rank every agent in a folder. Each student has a file or a sub-folder.
 
     Entries run with your rights: they can read, change and delete whatever you can.
     """

@@ -82,7 +82,7 @@ def open_app(
     theme: str | None,
     **options: Any,
 ) -> None:
-    """Open the app on a preset, a TOML file or `last` (the default command)."""
+    """Open the app (the default). It takes a preset, a TOML file or `last`."""
     plan = _plan(experiment, plugins, options)
     launch(
         glyphs,
@@ -140,7 +140,7 @@ def play(
     theme: str | None,
     **options: Any,
 ) -> None:
-    """Play a game, `daily`, or a challenge or result code, against the agents."""
+    """Play against the agents. It takes a game, `daily`, or a challenge or result code."""
     from bandit_tui.cli.games import asked_game, hand_in_at, refuse_fresh
 
     catalog = catalog_with(plugins)
@@ -238,7 +238,7 @@ def list_all(plugins: tuple[Path, ...]) -> None:
 @click.option("--environment", is_flag=True, help="An environment, in ordinary Python.")
 @click.option("--exercise", metavar="NAME", help="An algorithm with its rule left to you, as ucb.")
 def new(path: Path, plain: bool, environment: bool, exercise: str | None) -> None:
-    """Write a working agent or environment to start from, or an exercise."""
+    """Write an agent, environment or exercise to start from."""
     from bandit_tui.cli.template import write_start
 
     click.echo(write_start(path, plain, environment, exercise))

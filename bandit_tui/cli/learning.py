@@ -14,7 +14,7 @@ from bandit_tui.errors import InputError, printable
 @click.argument("where", metavar="[LESSON | 2.N | FILE.py]", required=False)
 @look_options
 def learn(where: str | None, glyphs: str | None, theme: str | None) -> None:
-    """Take the course: from where you left it, a lesson, an exercise of the book, or your file."""
+    """Take the course. It opens where you left it, or on a lesson, an exercise or your file."""
     from bandit_tui.files.exercises import exercises_in
     from bandit_tui.learn.code.exercises import exercise_named
     from bandit_tui.learn.lessons import find_part
