@@ -54,6 +54,14 @@ def test_two_copies_that_carry_on_one_game_both_keep_theirs():
     assert sorted(game.arms for game in Store().games()) == [[0, 0, 0, 0], [0, 1, 1, 1]]
 
 
+def test_a_copy_that_never_saw_the_coach_cannot_unmark_an_assisted_game():
+    game = Game(Rules(SETUP), [0])
+    game.assisted = True
+    Store().save(game, 1)
+    saved(Store(), [0, 1], game.key)
+    assert [(game.arms, game.assisted) for game in Store().games()] == [([0, 1], True)]
+
+
 def test_many_writers_at_once_lose_nothing():
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda seed: saved(Store(), [0, 1, 0, 1], seed=seed), range(24)))
