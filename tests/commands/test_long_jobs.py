@@ -16,7 +16,14 @@ from tests.support import COMMAND, command, run, wait_until
 
 AGENTS = ["my_agent", "thompson", "epsilon_greedy(epsilon=[0.1, 0.2])"]
 ENVIRONMENT = 'data("arms.csv")'
-STEPS = 9000
+STEPS = 1500
+DAWDLE = """
+    def choose(self, t):
+        if t > 20 and os.path.exists("slow"):
+            open(f"{os.getpid()}.pid", "w").close()
+            time.sleep(0.05)
+"""
+"""While a file named slow is there, the job is long on a machine of any speed, and costs no CPU."""
 JOB = ["run", "--plugin", "my_agent.py", "-e", ENVIRONMENT, "--steps", str(STEPS), "--json"]
 JOB += [word for agent in AGENTS for word in ("-a", agent)]
 uninterrupted = {}
@@ -25,7 +32,8 @@ uninterrupted = {}
 @pytest.fixture(autouse=True)
 def job():
     write_agent(Path("my_agent.py"))
-    Path("my_agent.py").write_text(Path("my_agent.py").read_text() + "import beside\n")
+    source = Path("my_agent.py").read_text().replace("\n    def choose(self, t):\n", DAWDLE)
+    Path("my_agent.py").write_text(f"{source}import beside, os, time\n")
     Path("beside.py").write_text("CHANGED = False\n")
     Path("arms.csv").write_text("A,B,C\n1.5,2.5,0.1\n0.5,0.2,4.1\n1.1,3.5,0.3\n")
     if not uninterrupted:
@@ -48,6 +56,10 @@ def workers(process):
     return psutil.Process(process.pid).children()
 
 
+def dawdling(folder="."):
+    return [int(file.stem) for file in Path(folder).glob("*.pid")]
+
+
 def state(saved):
     return json.loads(json.loads(str(saved["header"]))["state"])
 
@@ -66,14 +78,16 @@ def all_gone(processes):
     ("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
 )
 def test_a_stopped_job_leaves_no_process_and_carries_on_exactly(stop, status):
+    Path("slow").touch()
     with started(COMMAND, *JOB, "--jobs", "2", "--checkpoint", "job.npz") as process:
-        wait_until(lambda: Path("job.npz").exists() and workers(process))
+        wait_until(lambda: Path("job.npz").exists() and dawdling())
         children = psutil.Process(process.pid).children()
         process.send_signal(stop)
         out, error = process.communicate()
     assert (process.returncode, out) == (status, "")
     assert error.rstrip().splitlines()[-1].startswith("Each run")  # Nothing follows the arms.
     assert all_gone(children)
+    Path("slow").unlink()
     with np.load("job.npz") as saved:
         assert "error" not in str(saved["header"])
         assert not all(tally["merged"]["runs"] == 2000 for tally in state(saved)["tallies"])
@@ -83,10 +97,12 @@ def test_a_stopped_job_leaves_no_process_and_carries_on_exactly(stop, status):
 
 
 def test_a_killed_worker_costs_only_a_retry():
+    Path("slow").touch()
     with started(COMMAND, *JOB, "--jobs", "2") as process:
-        worker = wait_until(lambda: workers(process))[0]
-        wait_until(lambda: sum(worker.cpu_times()[:2]) > 0.35)
+        worker = psutil.Process(wait_until(dawdling)[0])
+        assert worker in workers(process)
         worker.kill()
+        Path("slow").unlink()
         out, _ = process.communicate()
     assert json.loads(out) == uninterrupted
 
@@ -138,6 +154,7 @@ def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
     from distributed import Client
 
     (home / "cluster").mkdir()  # The workers see no plug-in, nothing it imports, and no data.
+    (slow := home / "cluster/slow").touch()
     dask, where = [sys.executable, "-m", "dask"], ["--scheduler-file", str(home / "scheduler.json")]
     loopback = [
         *where,
@@ -151,8 +168,8 @@ def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
     worker = [*dask, "worker", *loopback, "--nthreads", "1", "--no-nanny"]
     with (
         started(*dask, "scheduler", *loopback, "--port", "0", **quiet),
-        started(*worker, **quiet) as doomed,
-        started(*worker, **quiet),
+        started(*worker, **quiet) as first,
+        started(*worker, **quiet) as second,
         Client(scheduler_file=where[1], timeout=60, set_as_default=False) as client,
     ):
         client.wait_for_workers(2, timeout=60)
@@ -162,7 +179,10 @@ def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
 
         with started(COMMAND, *JOB, "--scheduler", client.scheduler.address) as process:
             wait_until(lambda: min(tasks_done()) > 0, seconds=60)
+            doomed = psutil.Process(wait_until(lambda: dawdling("cluster"))[0]).parent()
+            assert doomed.pid in (first.pid, second.pid) and process.poll() is None
             doomed.kill()
+            slow.unlink()
             out, error = process.communicate()
     assert process.returncode == 0, error
     assert json.loads(out) == uninterrupted
