@@ -20,7 +20,7 @@ STEPS = 1500
 DAWDLE = """
     def choose(self, t):
         if t > 20 and os.path.exists("slow"):
-            open(f"{os.getpid()}.pid", "w").close()
+            open(f"{os.getpid()} {os.getppid()}.pid", "w").close()
             time.sleep(0.05)
 """
 """While a file named slow is there, the job is long on a machine of any speed, and costs no CPU."""
@@ -57,7 +57,8 @@ def workers(process):
 
 
 def dawdling(folder="."):
-    return [int(file.stem) for file in Path(folder).glob("*.pid")]
+    """The ids of a process that has dawdled, and of its parent."""
+    return next(([*map(int, file.stem.split())] for file in Path(folder).glob("*.pid")), None)
 
 
 def state(saved):
@@ -179,8 +180,9 @@ def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
 
         with started(COMMAND, *JOB, "--scheduler", client.scheduler.address) as process:
             wait_until(lambda: min(tasks_done()) > 0, seconds=60)
-            doomed = psutil.Process(wait_until(lambda: dawdling("cluster"))[0]).parent()
-            assert doomed.pid in (first.pid, second.pid) and process.poll() is None
+            _, parent = wait_until(lambda: dawdling("cluster"))
+            doomed = {first.pid: first, second.pid: second}[parent]
+            assert process.poll() is None
             doomed.kill()
             slow.unlink()
             out, error = process.communicate()
