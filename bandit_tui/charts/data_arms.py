@@ -31,6 +31,7 @@ def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Tex
         columns.append(Column("best", [f"{p:.0%}" for p in model.best_shares[best]], spare=1))
     rest = len(data.names) - len(best)
     more = f"And {rest:,} more with no higher mean. " if rest else ""
+    more += "'best' is the chance of being the best arm. " if model.drawn else ""
     return [
         *wrapped(look.words(environment.reading), width),
         *(wrapped(model.warning, width, "bold") if model.warning else []),
