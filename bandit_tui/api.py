@@ -108,8 +108,9 @@ def compare(
     `jobs` is the number of cores, by default as many as help. `plugins` are files, folders or
     classes that add agents and environments of your own.
     """
-    if not isinstance(plugins, list | tuple):
-        raise InputError('plugins must be a list, such as ["my_agent.py"].')
+    kinds = str, os.PathLike, type
+    if not isinstance(plugins, list | tuple) or not all(isinstance(p, kinds) for p in plugins):
+        raise InputError('plugins must be a list of files or classes, such as ["my_agent.py"].')
     catalog = catalog_with(item if isinstance(item, type) else Path(item) for item in plugins)
     if hasattr(environment, "columns") or isinstance(environment, Mapping):
         environment = data(environment)

@@ -4,8 +4,10 @@ import queue
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import nullcontext, suppress
+from numbers import Integral
 from typing import Protocol, TypeAlias
 
 from bandit_tui.errors import InputError, PluginError
@@ -60,7 +62,7 @@ def in_worker(job: Job, pace: Pace, stuck: Callable[[], object] | None = None) -
 class LocalExecutor:
     def __init__(self, jobs: int | None = None, most: int = sys.maxsize) -> None:
         """Without `jobs`, it may use every core, up to `most`."""
-        if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        if jobs is not None and (not isinstance(jobs, Integral) or jobs < 1):
             raise InputError(f"jobs must be a whole number from 1 up, not {jobs}.")
         self.size = min(jobs or min(usable_cores(), most), 4 * usable_cores())
 
@@ -72,7 +74,7 @@ class LocalExecutor:
         feed = _Feed(jobs, pace, wanted)
         try:
             job = feed.take(here=True)
-            for _ in range(min(cores - bool(job), len(feed.waiting))):
+            for _ in range(min(cores - bool(job), feed.waiting)):
                 feed.add_worker()
             while job or feed.busy:
                 if job:
@@ -91,28 +93,32 @@ class _Feed:
     """Hands out jobs, and has a thread for each worker that passes its reports on."""
 
     def __init__(self, jobs: list[Job], pace: Pace, wanted: Callable[[Job], bool]) -> None:
-        self.waiting, self.workers, self.closed = dict.fromkeys(jobs), 0, False
+        self.workers, self.closed = 0, False
         self._pace, self._wanted, self._lock = pace, wanted, threading.Lock()
-        self._for_here: set[Job] = set()
+        self._for_workers = deque(job for job in jobs if owner_of(job.kinds))
+        self._for_anybody = deque(job for job in jobs if not owner_of(job.kinds))
+        self._for_here: deque[Job] = deque()
         self._stuck: set[object] = set()
         self._updates: queue.Queue[Update | Exception | None] = queue.Queue()
+
+    @property
+    def waiting(self) -> int:
+        return len(self._for_workers) + len(self._for_anybody) + len(self._for_here)
 
     @property
     def busy(self) -> bool:
         return bool(self.workers or self.waiting or not self._updates.empty())
 
     def take(self, here: bool) -> Job | None:
-        def suits(job: Job) -> bool:
-            if here:
-                return not owner_of(job.kinds)
-            return job not in self._for_here and not self._stuck & job.batches.keys()
-
+        """The first that is still wanted. No worker takes one whose agent seems to hang."""
+        stuck = set() if here else self._stuck
         with self._lock:
-            while job := next((j for j in self.waiting if suits(j) or not self._wanted(j)), None):
-                del self.waiting[job]
-                if self._wanted(job):
-                    break
-        return job
+            for jobs in (self._for_here if here else self._for_workers, self._for_anybody):
+                while job := next((j for j in jobs if stuck.isdisjoint(j.batches)), None):
+                    jobs.remove(job)
+                    if self._wanted(job):
+                        return job
+        return None
 
     def updates(self, seconds: float) -> list[Update]:
         found: list[Update] = []
@@ -168,8 +174,7 @@ class _Feed:
                 self._updates.put((job, Report(error=str(error))))
             else:  # No worker would start, or a class cannot be sent to one.
                 with self._lock:
-                    self._for_here.add(job)
-                    self.waiting[job] = None
+                    self._for_here.append(job)
                 return False
         finally:
             self._stuck -= job.batches.keys()
