@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
 from contextlib import nullcontext, suppress
 from numbers import Integral
 from typing import Protocol, TypeAlias
@@ -39,7 +40,9 @@ class Executor(Protocol):
         """
 
 
-def in_worker(job: Job, pace: Pace, stuck: Callable[[], object] | None = None) -> Iterator[Report]:
+def in_worker(
+    job: Job, pace: Pace, heed: Callable[[bool], object] = lambda stuck: None
+) -> Iterator[Report]:
     """If the worker dies, another carries on; a second death is the job's own doing."""
     from bandit_tui.workers.worker import WorkerLostError
 
@@ -50,7 +53,7 @@ def in_worker(job: Job, pace: Pace, stuck: Callable[[], object] | None = None) -
             with callers_modules_copied() if classes else nullcontext():
                 asked = request(run, job, *pace)
             with borrowed(owner) as worker:
-                for report in worker.stream(asked, bool(owner), stuck):
+                for report in worker.stream(asked, bool(owner), heed):
                     job = job.after(report)
                     yield report
             return
@@ -152,23 +155,25 @@ class _Feed:
         """Returns whether this thread should take another."""
         replaced = False
 
-        def stuck() -> None:
+        def heed(stuck: bool) -> None:
             """The other agents need not wait to see whether it has hung."""
             nonlocal replaced
             if self.closed or not self._wanted(job):
-                raise PluginError("abandoned")
-            if not replaced:
+                raise CancelledError  # Even as it starts, or quick edits would pile up workers.
+            if stuck and not replaced:
                 replaced = True
                 self._stuck |= job.batches.keys()
                 self.add_worker()
 
         try:
-            for report in in_worker(job, self._pace, stuck):
+            for report in in_worker(job, self._pace, heed):
                 self._updates.put((job, report))
                 while self._updates.qsize() > 8 * self.workers and not self.closed:
                     time.sleep(0.02)  # Nobody is listening: the simulation is paused.
                 if not report.scores and (self.closed or not self._wanted(job)):
                     break
+        except CancelledError:
+            pass  # Its worker has been ended, and nobody waits for its numbers.
         except PluginError as error:
             if owner_of(job.kinds):
                 self._updates.put((job, Report(error=str(error))))

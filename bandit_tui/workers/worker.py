@@ -30,6 +30,7 @@ from bandit_tui.workers.serve import (
 
 GONE = -1
 STUCK_SECONDS = 1.0
+STARTING_SECONDS = 0.05
 SERVE = "import bandit_tui.workers.serve as s; s.serve()"
 
 
@@ -82,16 +83,20 @@ class Worker:
         return self._process.poll() is None
 
     def stream(
-        self, request: bytes, watched: bool, stuck: Callable[[], object] | None = None
+        self, request: bytes, watched: bool, heed: Callable[[bool], object] = lambda stuck: None
     ) -> Iterator[Any]:
         """What a pickled generator function and its arguments yield there.
 
         If `watched`, a call of users' code that outlasts the patience raises `PluginError`.
+        While nothing comes, `heed` is told whether such a call seems stuck, and may raise.
         """
         assert self._process.stdin
-        if not self._greeted and self._messages.get()[0] != DONE:
-            raise WorkerLostError("No process could be started.")
-        self._greeted = True
+        while not self._greeted:
+            heed(False)
+            with suppress(queue.Empty):
+                if self._messages.get(timeout=STARTING_SECONDS)[0] != DONE:
+                    raise WorkerLostError("No process could be started.")
+                self._greeted = True
         with suppress(OSError):  # If it has died, the listener says so.
             pickle.dump((request, self.quiet, Path.cwd()), self._process.stdin)
             self._process.stdin.flush()
@@ -107,6 +112,7 @@ class Worker:
             if kind == HEARTBEAT:
                 waited = waited + HEARTBEAT_SECONDS if content[0] == calls else 0
                 calls, place = content
+                heed(watched and begun and waited >= STUCK_SECONDS)
             elif kind == ITEM:
                 yield content
             elif kind == DONE:
@@ -118,8 +124,6 @@ class Worker:
                 raise PluginError(
                     f"{self._stop(place)}{hung} BANDIT_TUI_PATIENCE sets the seconds allowed."
                 )
-            if watched and stuck and waited >= STUCK_SECONDS:
-                stuck()
 
     def end(self) -> None:
         if not self._ended and sys.platform != "win32":

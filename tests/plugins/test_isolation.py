@@ -10,6 +10,9 @@ import pytest
 from bandit_tui import InputError, compare
 from bandit_tui.plugins.loading import catalog_with
 from bandit_tui.testbed import executor, schedule
+from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.plan import Plan
+from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.workers import pool
 from bandit_tui.workers.worker import Worker
 from tests.support import COMMAND, command, one, run, same_numbers, wait_until
@@ -139,6 +142,17 @@ def test_only_as_many_workers_start_as_have_work(started, monkeypatch):
     monkeypatch.setattr(schedule, "WORTH_A_WORKER_SECONDS", 1e-9)
     compare(["greedy", "epsilon_greedy(epsilon=[0.01, 0.1])"], steps=300)
     assert len(started) == 1
+
+
+def test_a_worker_whose_work_is_dropped_is_ended_before_it_has_started(started, monkeypatch):
+    plan = Plan(Experiment(agents=("fine",), runs=5), catalog_with([Path(write("fine"))]))
+    pool.end_workers()
+    monkeypatch.setattr("bandit_tui.workers.worker.SERVE", "import time; time.sleep(60)")
+    rounds = Simulation(plan, executor.LocalExecutor(1)).rounds()
+    next(rounds)
+    wait_until(lambda: len(started) == 2 and hasattr(started[1], "_ended"))
+    rounds.close()
+    wait_until(lambda: not started[1].alive)
 
 
 def test_one_slow_agent_uses_two_cores(started, monkeypatch):
