@@ -8,6 +8,7 @@ from typing import IO, Any, Protocol, cast
 
 from rich.console import RenderableType
 from textual import constants
+from textual._compositor import LayoutUpdate
 from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
@@ -26,6 +27,8 @@ class Wire(Protocol):
 
 
 class Internals(App[None]):
+    _drawn: Screen[Any] | None = None
+
     def get_driver_class(self) -> type[Driver]:
         return super().get_driver_class() if sys.platform == "win32" else SturdyDriver
 
@@ -42,6 +45,11 @@ class Internals(App[None]):
         """Called after each frame."""
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        if renderable is not None and not self._batch_count and screen is not self._drawn:
+            # Textual drops a new screen's first frames, and may then draw a part over the old one.
+            self._drawn = screen
+            if not isinstance(renderable, LayoutUpdate):
+                renderable = screen._compositor.render_update(True, self._background_screens)
         super()._display(screen, renderable)
         if renderable is not None and self.is_running and not self._closed:
             self.frame_painted()
