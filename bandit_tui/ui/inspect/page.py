@@ -71,7 +71,7 @@ class InspectPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.arms, self.chart = ArmsView(), ChartView()
+        self.arms, self.chart = ArmsView(), ChartView(title="Estimates")
         self.explanation, self.strip = Explanation(classes="box"), ChoiceStrip(classes="box")
         self.plan: Plan | None = None
         self.step, self.pace, self.over_time = 1, PACES.index(2), False

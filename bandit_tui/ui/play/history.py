@@ -66,7 +66,7 @@ class HistoryDialog(Dialog):
         super().__init__()
         self._games, self._reopen = games, reopen
         self._list, self._style = RowList(), Note()
-        self._record, self._chart = Reader(focusable=False), ChartView()
+        self._record, self._chart = Reader(focusable=False), ChartView(title="Accuracy")
 
     def compose(self) -> ComposeResult:
         yield from (self._list, self._style)
@@ -90,6 +90,7 @@ class HistoryDialog(Dialog):
         career = await asyncio.to_thread(Career, self._games, pulls, app.catalog)
         self._show(career.accuracy)
         self._style.say(career.style, "text")
+        self._chart.display = bool(career.progress)
         self._chart.show(lambda: accuracy_chart(career.progress))
 
     def _show(self, accuracy: dict[str, float]) -> None:
@@ -106,7 +107,7 @@ class HistoryDialog(Dialog):
         when = f" {datetime.fromisoformat(game.started).astimezone():%d %b %H:%M}  "
         muted, title = self.look.ink("muted"), printable(game.setup.title or "Custom")
         return Text.assemble(
-            (when, muted), fit(title, 17), state, (", assisted" * game.assisted, muted)
+            (when, muted), fit(title, 16), "  ", state, (", assisted" * game.assisted, muted)
         )
 
     def on_option_list_option_selected(self) -> None:

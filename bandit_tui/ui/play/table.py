@@ -66,7 +66,7 @@ class Table(InApp, Vertical, can_focus=True):
         self.rivals: Rivals | None = None
         self.colours: Sequence[int] = ()
         self.banner, self.machines = Lines(self._banner, id="banner"), Machines()
-        self.standings, self.chart = Standings(), ChartView()
+        self.standings, self.chart = Standings(), ChartView(title="Score")
         self.advice = Reader("coach", focusable=False)
         self._adviser, self._turn = InTurn(), asyncio.Lock()
 

@@ -31,8 +31,10 @@ class ChartView(Canvas):
     class Zoomed(Message):
         by: int
 
-    def __init__(self, id: str | None = None) -> None:
+    def __init__(self, id: str | None = None, title: str = "") -> None:
+        """The title stands until the first chart is drawn."""
         super().__init__(id)
+        self._title = title
         self.plotted: Plot | None = None
         self._painter: Worker[None] | None = None
         self._stale = self._provisional = False
@@ -67,9 +69,8 @@ class ChartView(Canvas):
             self._paint()
         drawn = self.plotted
         if drawn is None or (drawn.left + drawn.grid.width + 1, drawn.grid.height + 2) != self.size:
-            return boxed(
-                [], width, height, self.look, drawn.chart.title if drawn else "", self._status
-            )
+            title = drawn.chart.title if drawn else self._title
+            return boxed([], width, height, self.look, title, self._status)
         return drawn.framed(self.look, self._status, self._cursor)
 
     def _paint(self) -> None:
