@@ -115,12 +115,12 @@ class BoardPage(Page):
         if machine:
             game = f"{counted(machine.task.steps, 'pull')} on {machine.rules.description}"
             self.title += f" · {game}"
-        self._reward.show(partial(reward_chart, standings) if machine else None, CLASS_COLOUR)
+        self._reward.show(partial(reward_chart, standings) if machine else None)
         people = len(averaged(standings))
         for chart in (self._reward, self._regret):
             chart.annotate(self.look.legend(CLASS_COLOUR, f"class ({people})") if people else "")
         if machine and self.revealed:
-            self._regret.show(partial(regret_chart, standings), CLASS_COLOUR)
+            self._regret.show(partial(regret_chart, standings))
             self._truth.show("True values", lambda width: truth_lines(standings, width, self.look))
             self._truth.refresh(layout=True)
         self._say()

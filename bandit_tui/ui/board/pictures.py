@@ -14,7 +14,6 @@ from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import format_number
 from bandit_tui.play.machine import Record
 from bandit_tui.play.report import percent
-from bandit_tui.testbed.verdicts import margin_of_error
 from bandit_tui.ui.play.standings import YOUR_COLOUR
 
 CLASS_COLOUR = YOUR_COLOUR
@@ -50,10 +49,8 @@ def _chart(standings: Standings, title: str, curve: Callable[[Record], Array]) -
         for place, agent in standings.agents.items()
     ]
     if people := averaged(standings):
-        curves, count = np.array([curve(person.record) for person in people]), len(people)
-        error = curves.std(0, ddof=1) / np.sqrt(count) if count > 1 else np.zeros(len(pulls))
-        margin = margin_of_error(count) * error
-        series.append(Series("Class", pulls, curves.mean(0), CLASS_COLOUR, margin))
+        mean = np.mean([curve(person.record) for person in people], axis=0)
+        series.append(Series("Class", pulls, mean, CLASS_COLOUR))
     y = covering(title, [line.y for line in series])
     return Chart(title, Axis("pull", 1, len(pulls), whole=True), y, tuple(series), named=True)
 
