@@ -250,7 +250,8 @@ async def test_the_daily_machine_is_played_once_and_shared():
         await driver.until(lambda: "Accuracy" in driver.text and "streak is 1 day" in driver.text)
         await driver.press("y")
         assert driver.app.copied.startswith(f"bandit-tui daily {day}\nAccuracy")
-        await driver.press("n")
+        await driver.until(f"bandit-tui daily {day}")
+        await driver.press("escape", "n")
         await driver.until("Quick")
     async with opened(page="play", game=Game(Rules(daily_game(day)))) as driver:
         await driver.until("Accuracy")

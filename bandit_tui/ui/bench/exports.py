@@ -4,14 +4,11 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from rich.text import Text
-
-from bandit_tui.charts.layout import wrapped
 from bandit_tui.files.experiments import command_line
 from bandit_tui.files.export import check_export, export
 from bandit_tui.testbed.result import Result
 from bandit_tui.ui.shell import Shell
-from bandit_tui.ui.widgets.dialogs import Choice, Picker, TextDialog, matching
+from bandit_tui.ui.widgets.dialogs import Choice, Picker, matching, show_copied
 from bandit_tui.ui.widgets.files import save_file
 
 
@@ -31,17 +28,7 @@ def offer_exports(app: Shell, result: Result) -> None:
 
     def copy_command() -> None:
         command = command_line(replace(experiment, title="", note=""), plugins)
-        after = app.copy(command)
-        app.push_screen(
-            TextDialog(
-                "The same run, as a command",
-                lambda width: [
-                    *wrapped(command, width),
-                    Text(),
-                    *wrapped(after, width, app.look.ink("muted")),
-                ],
-            )
-        )
+        show_copied(app, "The same run, as a command", command)
 
     choices = [
         file("PDF figure", "These charts, with 95% bands", ".pdf"),

@@ -36,10 +36,10 @@ from bandit_tui.ui.play.review import ReviewDialog, ReviewView
 from bandit_tui.ui.play.standings import opponent_colours
 from bandit_tui.ui.play.table import Table
 from bandit_tui.ui.terminal.typeahead import LONGEST_WAIT_SECONDS, STEERING
-from bandit_tui.ui.widgets.dialogs import Choice
+from bandit_tui.ui.widgets.dialogs import Choice, show_copied
 from bandit_tui.ui.widgets.keys import key
 
-LONGEST_BORROWED_GAME, LONGEST_SHOWN = 100, 300
+LONGEST_BORROWED_GAME = 100
 STORE_SECONDS = 0.3
 """A busy store holds up the start of a game no longer than this."""
 
@@ -283,8 +283,7 @@ class PlayPage(Page):
                 text = shared(review, day, self._streak, self.look)
             else:
                 text = f"bandit-tui play {encode_result(game) if game.over else encode(game.rules)}"
-            shown = text if len(text) < LONGEST_SHOWN else printable(text, LONGEST_SHOWN)
-            self.app.tell(f"{shown}\n{self.app.copy(text)}")
+            show_copied(self.app, "Share your result" if game.over else "Share this game", text)
 
         self.app.attempt(copy)
 

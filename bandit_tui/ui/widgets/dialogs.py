@@ -14,9 +14,9 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 
-from bandit_tui.charts.layout import fit
+from bandit_tui.charts.layout import fit, wrapped
 from bandit_tui.errors import InputError
-from bandit_tui.ui.shell import InApp
+from bandit_tui.ui.shell import InApp, Shell
 from bandit_tui.ui.terminal.typeahead import STEERING
 from bandit_tui.ui.widgets.bars import Note
 from bandit_tui.ui.widgets.keys import key
@@ -49,6 +49,17 @@ class TextDialog(Dialog):
 
     def compose(self) -> ComposeResult:
         yield self._reader
+
+
+def show_copied(app: Shell, title: str, text: str) -> None:
+    """It stays until it is closed, to be read out or selected where copying does not work."""
+    after = app.copy(text)
+
+    def content(width: int) -> list[Text]:
+        lines = [part for line in text.splitlines() for part in wrapped(line, width)]
+        return [*lines, Text(), *wrapped(after, width, app.look.ink("muted"))]
+
+    app.push_screen(TextDialog(title, content))
 
 
 @dataclass(frozen=True)
