@@ -54,13 +54,15 @@ class LearnPage(Page):
     AUTO_FOCUS = ""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(  # They come before the answer box, which would move its cursor.
+        *(  # They come before the answer box, which has its own use for the arrows.
             replace(binding, priority=True)
-            for binding in pair("left", "right", "turn", "adjust", "Turn the page's dial")
+            for binding in (
+                *pair("left", "right", "turn", "adjust", "Turn the page's dial"),
+                *pair("up", "down", "move", "page", "Go to the previous page, or the next"),
+            )
         ),
         key("enter", "onward", "next page"),
         key("enter", "confirm", help="Give your answer, or go on once the task is done"),
-        *pair("up", "down", "move", "page", "Go to the previous page, or the next"),
         key("space", "move(1)"),
         *pair("pageup", "pagedown", "leap", help="Go to the previous lesson, or the next"),
         key("1", "press(1)", help="Give an option, or pull an arm", shown_as="1-4"),
