@@ -1,5 +1,7 @@
 """Optional charts, several environments and linked names, through the keys."""
 
+from pathlib import Path
+
 from tests.app.driver import opened
 
 SMALL = {"runs": 200, "steps": 100}
@@ -45,3 +47,12 @@ async def test_a_linked_name_survives_edits_and_may_be_typed_into_a_field():
         ]
         await driver.press("i")
         await driver.until(lambda: "Before step 1" in driver.text)
+
+
+async def test_a_report_opened_on_the_first_screen_charts_regret_and_points_to_the_ab_test():
+    Path("ab.csv").write_text("variant,visitors,conversions\nOld,2000,100\nNew,2500,140\n")
+    async with opened(changes={"steps": 20}) as driver:
+        await driver.press("D", *"ab.csv", "enter")
+        await driver.until("use these arms")
+        await driver.press("enter")
+        await driver.until(lambda: "Total regret" in driver.text and "ab-test" in driver.text)

@@ -15,6 +15,7 @@ from textual.message import Message
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.errors import InputError, printable
+from bandit_tui.files.experiments import DEFAULT_PRESET, presets
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.vary import as_written
@@ -32,6 +33,7 @@ from bandit_tui.ui.widgets.keys import key, pair
 from bandit_tui.ui.work import InTurn
 
 MOST_UNDOS = 200
+AB_TEST = "To plan an A/B test, open ab-test with o, and press D there."
 
 
 @dataclass(frozen=True)
@@ -237,6 +239,12 @@ class Editor(InApp, Horizontal):
         def use(environment: str, title: str, note: str, steps: int) -> None:
             scored = min(self.setup.experiment.score_from, steps)
             setup = self.setup.changed(environment=environment, steps=steps, score_from=scored)
+            if setup.experiment.agents == presets()[DEFAULT_PRESET].agents:
+                # Nobody chose these, and on rare wins the reward's curve is all noise.
+                setup, note = (
+                    setup.changed(charts=("regret", "optimal_action")),
+                    f"{note} {AB_TEST}",
+                )
             self.apply(setup.changed(title=title, note=note), fresh=True)
 
         choose_data(self.app, self.setup.experiment.steps, use)
