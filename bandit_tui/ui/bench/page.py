@@ -37,6 +37,7 @@ from bandit_tui.ui.widgets.keys import key, pair
 from bandit_tui.ui.work import InTurn
 
 WELCOME = "New to bandits? Press l: the course begins with your hand on a lever."
+LONGEST_BESIDE_METER = 9
 
 
 class Bench(Page):
@@ -208,6 +209,8 @@ class Bench(Page):
     def status(self, share: float, words: str) -> Text:
         look = self.look
         words = f"paused at {words}" if self.paused else words
+        if len(words) > LONGEST_BESIDE_METER and self.has_class("narrow"):
+            return Text(words, look.ink("muted"))
         return Text.assemble(
             (f"{words} ", look.ink("muted")), meter(share, 8, look.ink("accent"), look)
         )
