@@ -33,8 +33,11 @@ class IndexAgent(Agent):
             among = f" It was drawn from arms {listed(tied)}." if len(tied) > 1 else ""
             return f"Untried: it knows nothing of arm {arm + 1}, and such arms go first.{among}"
         if len(tied) > 1:
+            who = (
+                f"all {len(tied)} arms" if len(tied) == len(scores) > 2 else f"arms {listed(tied)}"
+            )
             return (
-                f"A tie: arms {listed(tied)} share the highest {self.score_name}, {top}. "
+                f"A tie: {who} share the highest {self.score_name}, {top}. "
                 f"Arm {arm + 1} was drawn at random."
             )
         estimates = type(self).estimates(self)  # A user's array may have taken the name.

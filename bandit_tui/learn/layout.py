@@ -70,6 +70,7 @@ def step_lines(step: Step, axis: Axis, width: int, height: int, look: Look) -> l
         arm = int(trace.arms[at])
         rows[0].append(str(arm + 1).rjust(cell), look.curve(arm))
         rows[1].append(format_number(round(float(trace.rewards[at]), 1), 1).rjust(cell))
+    rows[0].append("  none yet" * (moment.t == 1), look.ink("muted"))
     return lines + (boxed(rows, width, LOG_ROWS, look, "The pulls before it") if logged else [])
 
 

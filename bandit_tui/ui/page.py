@@ -30,9 +30,9 @@ TAB_HELP = {
 }
 BANDIT = (
     "A bandit is a row of slot machines, or arms, each with its own hidden payout. An agent pulls "
-    "one at a time, and must balance exploring them against exploiting the best so far. The "
-    "course in Learn (l) begins with your hand on a lever."
+    "one at a time, and must balance exploring them against exploiting the best so far."
 )
+COURSE = " The course in Learn (l) begins with your hand on a lever."
 MOUSE = "The mouse works too: click tabs, rows, arrows, charts and the keys in the footer."
 
 
@@ -113,7 +113,8 @@ class Page(InApp, Screen[None]):
 
     def _help(self, width: int) -> Sequence[Text]:
         look = self.look
-        lines = [*wrapped(BANDIT, width), Text(), *wrapped(look.words(self.about), width), Text()]
+        first = BANDIT + COURSE * (self.tab not in ("learn", "board"))
+        lines = [*wrapped(first, width), Text(), *wrapped(look.words(self.about), width), Text()]
         for _, binding in self.documented():
             if binding.tooltip == TAB_HELP["compare"]:
                 lines += [Text(), Text("Everywhere", "bold")]

@@ -20,7 +20,7 @@ def regret(out: Writer) -> None:
         Column("+ noise", [out.points(noise, sign=True) for noise in noises]),
     )
     if hindsight.ranks:
-        out.say(f"In {REPLAYS:,} replays of each on these arms, with fresh luck, you had", "muted")
+        out.say(f"In {REPLAYS:,} replays on these arms, with fresh luck, your regret beat", "muted")
     for account in out.review.others:
         if account.place is not None and account.place in hindsight.ranks:
             rank = hindsight.ranks[account.place]
@@ -28,7 +28,7 @@ def regret(out: Writer) -> None:
             share = {0.0: "none", 1.0: "all"}.get(rank.beaten, percent), "bold"
             tied = f" (and tied {rank.tied:.0%})" if rank.tied >= 0.005 else ""
             name = out.name(account)
-            out.say(Text.assemble("  less regret than ", share, " of the games of ", name, tied))
+            out.say(Text.assemble("  ", name, " in ", share, " of its games", tied))
     for failure in hindsight.failures:
         out.say(failure, "bad")
 
