@@ -10,6 +10,11 @@ from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.errors import printable
 
+MEANINGS = {
+    "pooled": "'pooled' is the mean, shrunk for luck. ",
+    "best": "'best' is the chance of being the best arm. ",
+}
+
 
 def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Text]:
     data, model = environment.data, environment.model
@@ -31,11 +36,12 @@ def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Tex
         columns.append(Column("best", [f"{p:.0%}" for p in model.best_shares[best]], spare=1))
     rest = len(data.names) - len(best)
     more = f"And {rest:,} more with no higher mean. " if rest else ""
-    more += "'best' is the chance of being the best arm. " if model.drawn else ""
+    rows = table(columns, width, look)
+    more += "".join(meaning for name, meaning in MEANINGS.items() if name in rows[0].plain)
     return [
         *wrapped(look.words(environment.reading), width),
         *(wrapped(model.warning, width, "bold") if model.warning else []),
-        *table(columns, width, look),
+        *rows,
         *wrapped(more + model.assumption, width, look.ink("muted")),
     ]
 

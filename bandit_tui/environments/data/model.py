@@ -48,7 +48,7 @@ class Model:
     @property
     def warning(self) -> str:
         alike = self.evidence and not self.evidence.told_apart
-        return "The arms cannot be told apart." if alike else ""
+        return "The arms cannot be told apart. A decision needs more rows." if alike else ""
 
     @property
     def two_valued(self) -> bool:
