@@ -42,10 +42,10 @@ class ReviewView(InApp, Vertical, can_focus=True):
         key("m", "hindsight", "hindsight", "See regret, the replays and everybody's choices"),
     ]
 
-    def __init__(self, revealed: bool = True) -> None:
+    def __init__(self, revealed: bool = True, player: str = "") -> None:
         """Unless `revealed`, it shows nothing that depends on the true values."""
         super().__init__()
-        self._revealed = revealed
+        self._revealed, self._player = revealed, player
         self.review: Review | None = None
         self.t = 0
         """The pull that is shown. One past the last is the end of the game."""
@@ -147,14 +147,16 @@ class ReviewView(InApp, Vertical, can_focus=True):
         scores = [fixed(account.score, decimals) for account in players]
         digits = max(map(len, scores))
         room = width - len(" 100% score ") - digits
-        names = min(max(cell_len(account.record.name) for account in players) + 2, room)
+        you = self.review.you if self.review else None
+        called = [self._player * (account is you) or account.record.name for account in players]
+        names = min(max(map(cell_len, called)) + 2, room)
         bar = min(room - names - 1, LONGEST_METER)
         lines = []
-        for account, score in zip(players, scores, strict=True):
+        for account, name, score in zip(players, called, scores, strict=True):
             colour = colour_of(account.record, account.place, self._colours)
-            weight = Style(bold=account is self.review.you if self.review else False)
+            weight = Style(bold=account is you)
             line = Text.assemble(
-                fit(look.legend(colour, look.words(account.record.name)), names),
+                fit(look.legend(colour, look.words(name)), names),
                 Text(" ") + meter(account.accuracy, bar, look.curve(colour), look)
                 if bar > 3
                 else "",
@@ -209,7 +211,7 @@ class ReviewDialog(Dialog):
 
     def __init__(self, game: Game, player: str = "", revealed: bool = True) -> None:
         super().__init__()
-        self._game, self._player, self.view = game, player, ReviewView(revealed)
+        self._game, self._player, self.view = game, player, ReviewView(revealed, player)
 
     def compose(self) -> ComposeResult:
         if self._player:
