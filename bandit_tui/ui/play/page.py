@@ -110,7 +110,7 @@ class PlayPage(Page):
                 self.app.push_screen(ReviewDialog(game))
                 return
             self._keep(given_up=True)
-            self.app.tell("That game counts as given up, unless you finish it from your history.")
+            self.app.tell("Your last game is given up, until you finish it from your history (H).")
         self._begin(game, colours)
 
     def start_named(self, name: str) -> Worker[None]:
