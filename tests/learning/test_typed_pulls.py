@@ -68,10 +68,10 @@ async def test_inspect_takes_them_and_drops_them():
     async with opened() as driver:
         await driver.press("i")
         await driver.until("Step 1:")
-        await driver.press("t", *"11 1", "enter")
+        await driver.press("D", *"11 1", "enter")
         await driver.until("There is no arm 11")
         await driver.press("ctrl+u", *"2 -1, 2 3", "enter", "right")
         await driver.until("Explored: the estimate of arm 2 was −1")
         assert "typed pull 2 of 2" in driver.text
-        await driver.press("t", "backspace", "enter")
+        await driver.press("D", "backspace", "enter")
         await driver.until(lambda: "Step 1:" in driver.text and "typed pull" not in driver.text)
