@@ -65,6 +65,11 @@ def state(saved):
     return json.loads(json.loads(str(saved["header"]))["state"])
 
 
+def saved_in_mid_run():
+    with np.load("job.npz") as saved:
+        return bool(state(saved)["paused"])
+
+
 def all_gone(processes):
     def running(process):
         try:
@@ -81,20 +86,19 @@ def all_gone(processes):
 def test_a_stopped_job_leaves_no_process_and_carries_on_exactly(stop, status):
     Path("slow").touch()
     with started(COMMAND, *JOB, "--jobs", "2", "--checkpoint", "job.npz") as process:
-        wait_until(lambda: Path("job.npz").exists() and dawdling())
+        wait_until(lambda: dawdling() and Path("job.npz").exists() and saved_in_mid_run())
         children = psutil.Process(process.pid).children()
         process.send_signal(stop)
         out, error = process.communicate()
     assert (process.returncode, out) == (status, "")
-    assert error.rstrip().splitlines()[-1].startswith("Each run")  # Nothing follows the arms.
     assert all_gone(children)
     Path("slow").unlink()
     with np.load("job.npz") as saved:
         assert "error" not in str(saved["header"])
         assert not all(tally["merged"]["runs"] == 2000 for tally in state(saved)["tallies"])
-    assert (
-        json.loads(command(*JOB, "--jobs", "1", "--checkpoint", "job.npz").stdout) == uninterrupted
-    )
+    done = command(*JOB, "--jobs", "1", "--checkpoint", "job.npz")
+    assert json.loads(done.stdout) == uninterrupted
+    assert error.rstrip() == done.stderr.rstrip()  # Nothing follows the notes on the data.
 
 
 def test_a_killed_worker_costs_only_a_retry():
