@@ -2,6 +2,8 @@
 
 from typing import Self
 
+import numpy as np
+
 from bandit_tui.agents.base import Agent
 from bandit_tui.core.arrays import ONE, Arms, Array, exp_in_range, total
 from bandit_tui.core.wording import format_number, term
@@ -11,14 +13,14 @@ from bandit_tui.notation.parameters import Schedule, Switch
 def softmax(H: Array) -> Array:
     """Equation 2.11."""
     weights = exp_in_range(H)
-    weights /= total(weights)
+    weights *= ONE / total(weights)
     return weights
 
 
 def ascend(H: Array, pi: Array, A: Arms, step: Array) -> None:
     """Equation 2.12, where step = α (R − R̄). A indexes the pulled arms."""
     H -= step * pi
-    H.ravel()[A] += step
+    np.add.at(H.ravel(), A, step)
 
 
 class Gradient(Agent):

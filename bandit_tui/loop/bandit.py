@@ -46,7 +46,7 @@ class Bandit:
         environment, settings = self.environment, batch.settings
         if (values := self._widened.get(settings)) is None:
             values = self._widened[settings] = batch.widened(self.values).ravel()
-        self.pulled_value = environment.pulled_value = values[batch.cells(arm)]
+        self.pulled_value = environment.pulled_value = values.take(batch.cells(arm), mode="wrap")
         if self._part:
             return self._pay_part(t, arm)
         if settings == 1:
