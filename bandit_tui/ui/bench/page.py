@@ -79,7 +79,7 @@ class Bench(Page):
         self.progress: Progress | None = None
         self.shown_setup = self.editor.setup
         """The one that `progress` is of, which the editor may be a moment ahead of."""
-        self._running_setup, self._pause_offered = self.editor.setup, False
+        self._running_setup = self.editor.setup
 
     def charts(self) -> ComposeResult:
         raise NotImplementedError
@@ -176,8 +176,8 @@ class Bench(Page):
         )
 
     def offer_pause(self) -> None:
-        if self.under_way != self._pause_offered:
-            self._pause_offered = self.under_way
+        """Not for an edit that has yet to report: most end sooner than the footer is redrawn."""
+        if not (self.progress and self.shown_setup is not self._running_setup):
             self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
