@@ -4,9 +4,11 @@ SSH will buffer megabytes, so a write never blocks, and a key would wait behind 
 the terminal is asked where its cursor is. Its answer shows that everything before the question has
 arrived, and while too much is unanswered, painting is held. What changes meanwhile is merged into
 the next frame. Frames that no key asked for are also held to a budget, however fast the link.
+tmux and screen answer in the terminal's place, so under them over SSH every frame is.
 """
 
 import asyncio
+import os
 import time
 from collections import deque
 from contextlib import ExitStack
@@ -24,6 +26,8 @@ SILENCE_SECONDS = 1.5
 BYTES_A_SECOND = 28_000
 ANSWERING_SECONDS = 0.25
 """For so long after a key, frames count as answers to it."""
+BURST_SECONDS = 0.5
+"""How far ahead of the budget a burst of keys may draw, where the link cannot be seen."""
 
 
 class Link:
@@ -39,14 +43,19 @@ class Link:
         self._hold: ExitStack | None = None
         self._alarm: asyncio.TimerHandle | None = None
         self._missed_a_frame = False
+        self._unseen = "SSH_CONNECTION" in os.environ and bool({"TMUX", "STY"} & os.environ.keys())
+        self._all_sent_at = 0.0
 
     def frame_painted(self) -> None:
         if self._hold:  # Some repaints ignore the hold; Textual then drops them.
             self._missed_a_frame = True
             return
         now, written = time.monotonic(), self._wire.written
+        seconds = (written - self._counted) / BYTES_A_SECOND
         if now > self._answering_until:
-            self._budget_spent_until = now + (written - self._counted) / BYTES_A_SECOND
+            self._budget_spent_until = now + seconds
+        if self._unseen:
+            self._all_sent_at = max(now, self._all_sent_at) + seconds
         self._counted = written
         # A terminal that has never answered is asked once, and never waited for.
         may_ask = (self._answers or not self._questions) and not self.draining
@@ -86,7 +95,8 @@ class Link:
         self._reconsider()
 
     def _reconsider(self) -> None:
-        now, until = time.monotonic(), self._budget_spent_until
+        now = time.monotonic()
+        until = max(self._budget_spent_until, self._all_sent_at - BURST_SECONDS)
         if self._answers and self._asked_at - self._arrived > MOST_UNANSWERED:
             if now < self._asked_when + PATIENCE_SECONDS:
                 until = max(until, self._asked_when + PATIENCE_SECONDS)
