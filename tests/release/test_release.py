@@ -69,6 +69,8 @@ def test_a_store_keeps_its_games_and_scores(written_to):
 def assert_same_results(now, then):
     for ours, theirs in zip(now["results"], then["results"], strict=True):
         assert {name: ours["curves"][name] for name in theirs["curves"]} == theirs.pop("curves")
+        # The interval is worked out again, and SciPy's t varies in its twelfth digit by version.
+        assert ours["against_leader"] == approx(theirs.pop("against_leader"), rel=1e-9)
         assert {key: ours[key] for key in theirs} == theirs
 
 
