@@ -70,7 +70,8 @@ def assert_same_results(now, then):
     for ours, theirs in zip(now["results"], then["results"], strict=True):
         assert {name: ours["curves"][name] for name in theirs["curves"]} == theirs.pop("curves")
         # The interval is worked out again, and SciPy's t varies in its twelfth digit by version.
-        assert ours["against_leader"] == approx(theirs.pop("against_leader"), rel=1e-9)
+        for end in ("low", "high") if theirs["against_leader"] else ():
+            theirs["against_leader"][end] = approx(theirs["against_leader"][end], rel=1e-9)
         assert {key: ours[key] for key in theirs} == theirs
 
 
