@@ -1,5 +1,6 @@
 """Optional charts, several environments and linked names, through the keys."""
 
+import gc
 from pathlib import Path
 
 from tests.app.driver import opened
@@ -56,3 +57,18 @@ async def test_a_report_opened_on_the_first_screen_charts_regret_and_points_to_t
         await driver.until("use these arms")
         await driver.press("enter")
         await driver.until(lambda: "Total regret" in driver.text and "ab-test" in driver.text)
+
+
+async def test_the_footer_lets_go_of_its_old_keys():
+    def kept():
+        gc.collect()
+        return sum(type(thing).__name__ == "FooterKey" for thing in gc.get_objects())
+
+    async with opened(changes={"runs": 2, "steps": 10}) as driver:
+        counts = []
+        for rounds in (2, 5):
+            for key in "ic" * rounds:
+                await driver.press(key)
+                await driver.still()
+            counts.append(kept())
+        assert counts[1] < counts[0] + 30

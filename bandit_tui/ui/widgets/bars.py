@@ -72,6 +72,8 @@ class KeyBar(Footer):
         super().__init__(show_command_palette=False, compact=True)
 
     def compose(self) -> ComposeResult:
+        # Each key is bound to `compact`, and is let go only when that is next said to change.
+        self.mutate_reactive(Footer.compact)
         every: list[Any] = list(super().compose())
         keys = {(key.key_display, key.description): key for key in every}.values()
         last = [key for name in ALWAYS_SHOWN for key in keys if key.key == name]
