@@ -186,6 +186,52 @@ def test_with_stderr_in_a_log_it_draws_and_ctrl_z_gives_the_shell_back():
     assert Path("log").read_text() == ""
 
 
+def test_a_signal_to_continue_that_comes_late_changes_nothing():
+    with Terminal("--runs", "50") as terminal:
+        terminal.expect("leader")
+        terminal.process.kill(signal.SIGCONT)
+        terminal.send(RIGHT)
+        terminal.expect("ε=0.2")
+        terminal.send("q")
+        assert terminal.status() == 0
+        assert restored(terminal)
+        assert terminal.received.count(b"\x1b[?1049h") == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTSTP, signal.SIGSTOP])
+def test_a_job_stopped_from_outside_and_sent_to_the_background_comes_back(stop):
+    with shell() as terminal:
+        terminal.send(f"set -b; {COMMAND} --runs 50\r")
+        terminal.expect("leader")
+        (app,) = psutil.Process(terminal.process.pid).children()
+        terminal.expect(lambda _: terminal.watch(0.3) == 0)
+        app.send_signal(stop)
+        terminal.expect(lambda _: terminal.received.count(b"Stopped") == 1)
+        if stop == signal.SIGTSTP:
+            terminal.send("bg\r")
+            terminal.expect(lambda _: terminal.received.count(b"Stopped") == 2)
+        terminal.screen.reset()
+        terminal.send("fg; echo ended $?\r")
+        terminal.expect(lambda text: "Testbed" in text and "q quit" in text)
+        terminal.send("q")
+        terminal.expect(lambda _: b"ended 0" in terminal.received)
+        assert terminal.received.count(b"\x1b[?1049h") == 2
+
+
+def test_a_connection_that_drops_while_it_is_stopped_ends_it_and_keeps_the_game():
+    with shell() as terminal:
+        terminal.send(f"{COMMAND} play 2>log\r")
+        terminal.expect("Pull 1 of 30")
+        children = psutil.Process(terminal.process.pid).children(recursive=True)
+        terminal.send("12")
+        terminal.expect("Pull 3 of 30")
+        terminal.send("\x1a")
+        terminal.expect("Stopped")
+        terminal.process.ptyproc.fileobj.close()
+        assert all_gone(children)
+    assert (Store().games()[0].arms, Path("log").read_text()) == ([0, 1], "")
+
+
 def test_ctrl_z_without_a_shell_to_come_back_from_does_not_hang():
     with Terminal("--runs", "50") as terminal:
         terminal.expect("Agents")

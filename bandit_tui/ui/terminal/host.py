@@ -21,6 +21,9 @@ from bandit_tui.ui.terminal.link import Link
 from bandit_tui.ui.terminal.typeahead import Typeahead
 from bandit_tui.ui.work import DaemonThreads
 
+if sys.platform != "win32":
+    import termios
+
 INTERRUPTED = 130
 LONGEST_STALL_SECONDS = 30
 PROMPTS = (events.Key, events.Paste, events.MouseEvent, events.Resize)
@@ -55,8 +58,12 @@ class Host(Internals):
         self.run_worker(self.typeahead.feed(), group="watch")
         if sys.platform != "win32" and self.wire:
             self._link = Link(self, self.wire)
+            handle = asyncio.get_running_loop().add_signal_handler
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(number, self.leave, 128 + number)
+                handle(number, self.leave, 128 + number)
+            # Textual's own handler starts a second reader of keys if SIGCONT comes a moment late.
+            handle(signal.SIGCONT, self.call_later, self._retake_terminal)
+            handle(signal.SIGTSTP, self.post_message, events.Key("ctrl+z", None))
 
     async def on_event(self, event: events.Event) -> None:
         if self._link and isinstance(event, PROMPTS):
@@ -88,11 +95,25 @@ class Host(Internals):
         if self._link and sys.platform != "win32":
             await self._link.drain(LONGEST_STALL_SECONDS)
             with self.suspend():
-                textuals = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+                handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
                 os.killpg(0, signal.SIGTSTP)
-                signal.signal(signal.SIGTSTP, textuals)
+                signal.signal(signal.SIGTSTP, handler)
+                self._await_foreground()
             self._link.draining = False
             self.screen.refresh()
+
+    def _retake_terminal(self) -> None:
+        """SIGSTOP gives no warning, and the shell then sets the terminal to read lines."""
+        if sys.platform != "win32" and os.isatty(0) and termios.tcgetattr(0)[3] & termios.ICANON:
+            with self.suspend():
+                self._await_foreground()
+
+    def _await_foreground(self) -> None:
+        if sys.platform != "win32":
+            try:
+                termios.tcdrain(1)  # After `bg`, this stops the job again until `fg`.
+            except termios.error:
+                self.leave(128 + signal.SIGHUP)
 
     def leave(self, status: int = 0) -> None:
         """Asked twice, or by a signal other than an interruption, it hardly waits for the link."""
