@@ -9,6 +9,7 @@ from typing import ClassVar
 from textual import work
 from textual.command import CommandPalette, Provider
 from textual.widgets import Input
+from textual.worker import Worker
 
 from bandit_tui.errors import InputError
 from bandit_tui.files.experiments import presets
@@ -98,7 +99,7 @@ class BanditApp(Shell):
     def on_open_experiment(self, event: OpenExperiment) -> None:
         """A preset is planned in a moment, so keys typed ahead may wait to go to its screen."""
         group = STEERING if event.opened in presets().values() else "check"
-        self.run_worker(self._open(event), group=group)
+        _: Worker[None] = self.run_worker(partial(self._open, event), group=group)
 
     async def _open(self, event: OpenExperiment) -> None:
         if isinstance(opened := event.opened, Result):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from rich.segment import Segment
-from textual import events, on
+from textual import events, on, work
 from textual.color import Color
 from textual.filter import LineFilter, NoColor
 from textual.widgets import OptionList
@@ -55,7 +55,7 @@ class Host(Internals):
 
     @on(events.Mount)
     def _connect(self) -> None:
-        self.run_worker(self.typeahead.feed(), group="watch")
+        self._feed_keys()
         if sys.platform != "win32" and self.wire:
             self._link = Link(self, self.wire)
             handle = asyncio.get_running_loop().add_signal_handler
@@ -74,13 +74,17 @@ class Host(Internals):
         elif isinstance(event, events.Key) and event.key == "ctrl+c":
             self.leave(INTERRUPTED)
         elif isinstance(event, events.Key) and event.key == "ctrl+z":
-            self.run_worker(self._stop_job(), group="suspend", exclusive=True)
+            self._stop_job()
         elif isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             if isinstance(event, events.Paste):  # Control codes would go back to the terminal.
                 event.text = printable(event.text, len(event.text)).strip()
             self.typeahead.waiting.put_nowait(event)
         else:
             await super().on_event(event)
+
+    @work(group="watch")
+    async def _feed_keys(self) -> None:
+        await self.typeahead.feed()
 
     async def _deliver(self, event: events.Event) -> None:
         # Textual's list raises KeyError if it is asked to turn a page while it has no size.
@@ -90,6 +94,7 @@ class Host(Internals):
                 return
         await super().on_event(event)
 
+    @work(group="suspend", exclusive=True)
     async def _stop_job(self) -> None:
         """As the terminal would: the whole job, and only if a shell is there to resume it."""
         if self._link and sys.platform != "win32":
@@ -119,16 +124,16 @@ class Host(Internals):
         """Asked twice, or by a signal other than an interruption, it hardly waits for the link."""
         patient = status in (0, INTERRUPTED) and not (self._leaving and status)
         self._leaving = True
+        self.call_later(self._wind_up, status, LONGEST_STALL_SECONDS if patient else 1)
 
-        async def close() -> None:
-            if status:  # Keys that were typed before the interruption still count.
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self.typeahead.waiting.join(), 0.3)
-            if self._link:
-                await self._link.drain(LONGEST_STALL_SECONDS if patient else 1)
-            self.exit(return_code=status)
-
-        self.call_later(lambda: self.run_worker(close()))
+    @work
+    async def _wind_up(self, status: int, patience: float) -> None:
+        if status:  # Keys that were typed before the interruption still count.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.typeahead.waiting.join(), 0.3)
+        if self._link:
+            await self._link.drain(patience)
+        self.exit(return_code=status)
 
     async def action_quit(self) -> None:
         self.leave()

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from textual.worker import Worker
+
 from bandit_tui.environments.data.sources import data_path
 from bandit_tui.errors import InputError, printable
 from bandit_tui.ui.shell import Shell
@@ -61,7 +63,7 @@ def save_file(
             app.tell(f"Saved {printable(str(path), 200)}")
 
     def save(path: Path) -> None:
-        app.run_worker(written(path))
+        _: Worker[None] = app.run_worker(partial(written, path))
 
     def confirm(path: Path) -> None:
         choices = [
