@@ -38,7 +38,7 @@ class Check:
 
 
 @dataclass
-class Entry:
+class Entrant:
     name: str
     """The student's, as the file or sub-folder has it; or the label of one of the teacher's."""
     file: Path | None
@@ -71,17 +71,17 @@ class Marker:
     """It is told the share done of the agent that is playing."""
     cancel: Event
 
-    def entries(self, submission: Submission) -> list[Entry]:
+    def entries(self, submission: Submission) -> list[Entrant]:
         """One for each agent. A submission without any is a failed entry, unless it is a helper."""
         found = [entry for file in submission.files for entry in self._in_file(submission, file)]
         if found or submission.path.absolute() in submission.imported:
             return found
-        return [Entry(submission.name, submission.path, failure=submission.fault or NO_AGENT)]
+        return [Entrant(submission.name, submission.path, failure=submission.fault or NO_AGENT)]
 
-    def _in_file(self, submission: Submission, file: Path) -> Iterator[Entry]:
+    def _in_file(self, submission: Submission, file: Path) -> Iterator[Entrant]:
         place, names = 0, [""]
         while place < len(names):
-            entry, kind = Entry(submission.name, file), None
+            entry, kind = Entrant(submission.name, file), None
             with self._allowance() as allowance:
                 try:
                     catalog = self._catalog(file)
@@ -118,7 +118,7 @@ class Marker:
         catalog.environments = self.plan.catalog.environments
         return catalog
 
-    def _play(self, entry: Entry, catalog: Catalog, submission: Submission) -> None:
+    def _play(self, entry: Entrant, catalog: Catalog, submission: Submission) -> None:
         assert entry.agent
         plan = Plan(without_unused(replace(self.plan.experiment, agents=(entry.agent,))), catalog)
         simulation = Simulation(plan, InOrder())

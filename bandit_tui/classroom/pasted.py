@@ -19,7 +19,7 @@ _NOISE = re.compile(
 _EDGES = " \t,;:|\"'`\u2013\u2014"
 
 
-class Line(NamedTuple):
+class PastedLine(NamedTuple):
     number: int
     name: str
     """Empty if the line has none."""
@@ -31,7 +31,7 @@ def tidy_name(name: str) -> str:
     return printable(" ".join(printable(name, 1000).split()), LONGEST_NAME)
 
 
-def pasted_lines(text: str) -> Iterator[Line]:
+def pasted_lines(text: str) -> Iterator[PastedLine]:
     """One for each code, and one for each line without any that is no heading or comment."""
     begun = False
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
@@ -39,10 +39,10 @@ def pasted_lines(text: str) -> Iterator[Line]:
             continue
         codes, cells = _CODE.findall(line), _CODE.split(line)
         if begun and not codes:
-            yield Line(number, "", "")
+            yield PastedLine(number, "", "")
         for code, before in zip(codes, cells, strict=False):
             after = cells[-1] if len(codes) == 1 else ""
-            yield Line(number, _name(before) or _name(after), code)
+            yield PastedLine(number, _name(before) or _name(after), code)
         begun = begun or bool(codes)
 
 

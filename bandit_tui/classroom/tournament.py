@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_tui.classroom.entries import Entry, Limits, Marker
+from bandit_tui.classroom.entries import Entrant, Limits, Marker
 from bandit_tui.classroom.submissions import Submission
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, printable
@@ -41,7 +41,7 @@ def share_of_chance(result: AgentResult) -> Array:
 
 @dataclass(frozen=True)
 class Standing:
-    entry: Entry
+    entry: Entrant
     label: str
     """Its name, and as much more as sets it apart."""
     rank: int | None = None
@@ -162,22 +162,22 @@ def hold(
     return League(folder, experiment, plan.catalog, environments, limits, standings)
 
 
-def _teachers_entries(result: Result) -> list[Entry]:
+def _teachers_entries(result: Result) -> list[Entrant]:
     """A failure here is the teacher's to mend: it may be the environment's, and so everybody's."""
     for failure in result.failures:
         raise InputError(f"{failure.identity.agent} failed. {failure.error}")
-    entries: dict[object, Entry] = {}
+    entries: dict[object, Entrant] = {}
     for found in result.results:
         who = found.identity
         key = who.family, *(item for item in who.swept if not item.of_environment)
-        entry = entries.setdefault(key, Entry(who.label, None, who.agent))
+        entry = entries.setdefault(key, Entrant(who.label, None, who.agent))
         entry.results.append(found)
         if entry.agent != who.agent:  # It is linked to a name that varies with the environment.
             entry.name, entry.agent = who.family_label, result.experiment.agents[who.family]
     return list(entries.values())
 
 
-def _ranked(entries: Sequence[Entry], folder: Path) -> list[Standing]:
+def _ranked(entries: Sequence[Entrant], folder: Path) -> list[Standing]:
     """Runs with one number share their luck in every environment, so they are averaged first."""
     labelled = [Standing(*pair) for pair in zip(entries, _labels(entries, folder), strict=True)]
     scores = {
@@ -201,8 +201,8 @@ def _is_tie(first: Array, second: Array) -> bool:
     return same or (len(first) > 1 and difference(first, second, 1).verdict == IDENTICAL)
 
 
-def _labels(entries: Sequence[Entry], folder: Path) -> list[str]:
-    def choices(entry: Entry) -> list[str]:
+def _labels(entries: Sequence[Entrant], folder: Path) -> list[str]:
+    def choices(entry: Entrant) -> list[str]:
         if not entry.file:
             return [entry.name]
         own = entry.agent or printable(entry.file.name)

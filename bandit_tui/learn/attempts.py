@@ -14,7 +14,7 @@ from bandit_tui.errors import InputError, printable
 from bandit_tui.learn.code.check import Mark
 from bandit_tui.learn.code.report import race_words
 from bandit_tui.learn.lessons import Part
-from bandit_tui.learn.pictures import Step, chart_of, names_of, score_of, trace_of
+from bandit_tui.learn.pictures import RunStep, chart_of, names_of, score_of, trace_of
 from bandit_tui.learn.question import TOLERANCE, read_answer
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.report import equation, percent
@@ -23,7 +23,7 @@ from bandit_tui.play.rules import Rules
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.trace import Trace
 
-Picture: TypeAlias = Callable[[], Chart] | Step | Game
+Illustration: TypeAlias = Callable[[], Chart] | RunStep | Game
 """A chart is described later, as it may need a simulation."""
 
 
@@ -80,7 +80,7 @@ class Attempt:
         self._guess()
         self.shown, self.said, self.wrong = True, "", False
 
-    def picture(self) -> Picture:
+    def picture(self) -> Illustration:
         part = self.part
         if part.picture != "run":
             return functools.partial(chart_of, part, self.value, self.guessed)
@@ -88,13 +88,13 @@ class Attempt:
             trace_of(part, self.value), part.steps[0] if part.steps else int(self.value)
         )
 
-    def _step(self, trace: Trace, t: int) -> Step:
+    def _step(self, trace: Trace, t: int) -> RunStep:
         moment, hidden = trace.moment(t), () if self.shown else self.part.hidden
         status = f"it pulls arm {moment.arm + 1}, which pays {format_number(moment.reward)}"
         numbers = {name: column for name, column in moment.numbers.items() if name not in hidden}
         if "arm" in hidden:
             moment, status = replace(moment, arm=-1), ""
-        return Step(trace, replace(moment, numbers=numbers), status)
+        return RunStep(trace, replace(moment, numbers=numbers), status)
 
     def _guess(self) -> None:
         if not self.guessed and (dial := self.part.dial) and dial.then is not None:
@@ -155,7 +155,7 @@ class StandIn(Attempt):
     def t(self) -> int:
         return self.part.steps[min(self._made, len(self.part.steps) - 1)]
 
-    def picture(self) -> Picture:
+    def picture(self) -> Illustration:
         steps = len(self.part.steps)
         self.status = (
             f"{min(self._made + 1, steps)} of {steps}" if steps > 1 and not self.shown else ""
@@ -194,12 +194,12 @@ class Update(StandIn):
             new = self.trace.estimates[self.t - 1, moment.arm]
             self._move(abs(number - new) <= TOLERANCE, f"{moment.update}.")
 
-    def picture(self) -> Picture:
+    def picture(self) -> Illustration:
         """At the end, with the last update made."""
         step, moment = super().picture(), self.trace.moment(self.t)
         self._paid = f"Arm {moment.arm + 1} pays {format_number(moment.reward)}. "
         done = replace(self.trace.moment(self.part.steps[-1] + 1), arm=-1)
-        return Step(self.trace, done) if self.shown else step
+        return RunStep(self.trace, done) if self.shown else step
 
 
 class Match(Attempt):
@@ -224,7 +224,7 @@ class Match(Attempt):
             self._tries, self.said = self._tries + 1, ""
             del self.game
 
-    def picture(self) -> Picture:
+    def picture(self) -> Illustration:
         game, pulls = self.game, len(self.game.arms)
         self.status = f"{counted(game.rules.task.steps - pulls, 'pull')} left"
         self.status += f" · you won {sum(game.rewards):.0f}"
@@ -277,7 +277,7 @@ class Write(Attempt):
         race = [race_words(mark.race)] if mark.race else []
         self.said, self.status = " ".join([*mark.sentences, *race]), ""
 
-    def picture(self) -> Picture:
+    def picture(self) -> Illustration:
         if race := self.race:
             return lambda: curve_chart(race, "regret", list(enumerate(race.results)))
         return super().picture()

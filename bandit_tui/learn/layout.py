@@ -13,7 +13,7 @@ from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.wording import format_number
 from bandit_tui.learn.attempts import Attempt
 from bandit_tui.learn.lessons import Part
-from bandit_tui.learn.pictures import Step
+from bandit_tui.learn.pictures import RunStep
 
 LOG_ROWS = 4
 
@@ -52,13 +52,13 @@ def task_text(attempt: Attempt, width: int, look: Look) -> Text:
     return Text("\n").join([ask, *_options(attempt, width, look), *_dial(attempt, look), *remark])
 
 
-def step_height(step: Step) -> int:
+def step_height(step: RunStep) -> int:
     """The most that it can make use of."""
     arms = len(step.moment.values)
     return FRAME_ROWS + arms * rows_for_each(step.moment, 3 * arms) + LOG_ROWS
 
 
-def step_lines(step: Step, axis: Axis, width: int, height: int, look: Look) -> list[Text]:
+def step_lines(step: RunStep, axis: Axis, width: int, height: int, look: Look) -> list[Text]:
     """The arms as Inspect draws them and, if there is room, the pulls that led there."""
     trace, moment = step.trace, step.moment
     logged = height - LOG_ROWS >= FRAME_ROWS + len(moment.values)

@@ -20,7 +20,7 @@ from bandit_tui.testbed.trace import Moment, Trace
 
 
 @dataclass(frozen=True)
-class Step:
+class RunStep:
     """Of a run, as Inspect draws it."""
 
     trace: Trace

@@ -15,7 +15,7 @@ TINY = 1e-300
 
 
 @dataclass(frozen=True)
-class Model:
+class GameModel:
     """How a game's arms come about. Win-or-lose arms are measured by their chance of a win."""
 
     arms: int
@@ -71,7 +71,7 @@ class Beliefs:
     posterior while the arms stay still.
     """
 
-    def __init__(self, model: Model, players: int) -> None:
+    def __init__(self, model: GameModel, players: int) -> None:
         self.model, self._player = model, np.arange(players)
         shape = model.contexts, model.arms, players
         self._prior_variance = math.inf if model.spread is None else model.spread**2
@@ -142,7 +142,7 @@ class Beliefs:
 class LinearBeliefs:
     """A ridge regression for each arm. It is shown features, shaped (features, players)."""
 
-    def __init__(self, model: Model, players: int) -> None:
+    def __init__(self, model: GameModel, players: int) -> None:
         self.model, self._player = model, np.arange(players)
         self._theta = np.zeros((model.arms, players, model.features))
         self._covariance = np.tile(np.eye(model.features), (model.arms, players, 1, 1))
@@ -168,5 +168,5 @@ class LinearBeliefs:
         self._size += (size - self._size) / t
 
 
-def beliefs_for(model: Model, players: int) -> Beliefs | LinearBeliefs:
+def beliefs_for(model: GameModel, players: int) -> Beliefs | LinearBeliefs:
     return (LinearBeliefs if model.features else Beliefs)(model, players)

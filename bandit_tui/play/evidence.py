@@ -7,14 +7,14 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.wording import counted, decimals_for, fixed
-from bandit_tui.play.beliefs import TINY, Model
+from bandit_tui.play.beliefs import TINY, GameModel
 from bandit_tui.play.game import Game
 from bandit_tui.play.machine import Record
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    model: Model
+    model: GameModel
     t: int
     """The pull that is to come."""
     context: int
@@ -29,7 +29,7 @@ class Evidence:
     @classmethod
     def of(cls, game: Game, pulls: int, context: int | None = None) -> Self:
         """After so many pulls; by default in the context of the next, or of the last."""
-        model, record, contexts = Model.of(game.rules), game.record(), game.machine.contexts
+        model, record, contexts = GameModel.of(game.rules), game.record(), game.machine.contexts
         shown = min(pulls, model.steps - 1)
         context = int(contexts[shown]) if context is None else context
         first = shown - shown % (model.period or model.steps)
@@ -88,7 +88,7 @@ class Evidence:
         return f"mean {self.figure(paid.mean())} in {counted(len(paid), 'pull')}"
 
 
-def _forecast(model: Model, record: Record, pulls: int, x: Array) -> tuple[Array, Array]:
+def _forecast(model: GameModel, record: Record, pulls: int, x: Array) -> tuple[Array, Array]:
     """What `LinearBeliefs` comes to, solved at once so that no key waits for a long game."""
     mean, sd = np.zeros(model.arms), np.full(model.arms, np.linalg.norm(x))
     ridge = max(model.noise**2, 1e-9 * float(x @ x), TINY)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_tui.core.arrays import Array
-from bandit_tui.play.beliefs import TINY, Model, beliefs_for
+from bandit_tui.play.beliefs import TINY, GameModel, beliefs_for
 
 MOST_PROBLEMS, FEWEST_PROBLEMS, MOST_CELLS = 500, 4, 2_000_000
 STRATUM = 16
@@ -40,7 +40,7 @@ def index(mean: Array, variance: Array, noise: Array | float, later: Array | flo
     return mean + EARLY_STOPPING * bonus
 
 
-def indices(model: Model, t: int, mean: Array, variance: Array) -> Array:
+def indices(model: GameModel, t: int, mean: Array, variance: Array) -> Array:
     """Every arm's index at step `t`."""
     left = model.left(t) - 1
     # What is learnt in one context, or along one feature, serves for its share of the pulls.
@@ -61,7 +61,7 @@ class Yardstick:
 
 
 @functools.lru_cache(maxsize=64)
-def yardstick(model: Model) -> Yardstick:
+def yardstick(model: GameModel) -> Yardstick:
     """Simulates both kinds of play, side by side, on problems drawn from the model."""
     rng = np.random.RandomState(0)  # NumPy keeps this generator's draws the same for ever.
     if model.features and (unit := model.spread or 1) != 1:

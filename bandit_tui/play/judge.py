@@ -10,7 +10,7 @@ from bandit_tui.agents.bayes_optimal import BayesOptimal, solve
 from bandit_tui.agents.catalog import parse_agent
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.errors import InputError
-from bandit_tui.play.beliefs import Beliefs, LinearBeliefs, Model, beliefs_for
+from bandit_tui.play.beliefs import Beliefs, GameModel, LinearBeliefs, beliefs_for
 from bandit_tui.play.index import indices, yardstick
 from bandit_tui.play.rules import Rules
 
@@ -50,7 +50,7 @@ class Judge:
 
     def __init__(self, rules: Rules, estimate: bool = False) -> None:
         """With `estimate`, even where the table fits."""
-        self.model = Model.of(rules)
+        self.model = GameModel.of(rules)
         self.exact = not estimate and _solvable(rules, self.model)
         self._loss, win = rules.task.payouts if self.model.two_valued else (0.0, 1.0)
         self._span = win - self._loss
@@ -104,13 +104,13 @@ class Judge:
         measured = yardstick(self.model)
         return measured.edge / measured.gaps if min(measured.edge, measured.gaps) > 0 else 1.0
 
-    def _fitted(self, variance: float) -> Model:
+    def _fitted(self, variance: float) -> GameModel:
         """With the spread that a player saw for a flat prior's, rounded so that games share it."""
         if self.model.spread is not None:
             return self.model
         return replace(self.model, spread=2 ** (round(4 * math.log2(variance)) / 8))
 
-    def _edge(self, model: Model) -> float:
+    def _edge(self, model: GameModel) -> float:
         """How much more perfect play expects than random play."""
         if not self.exact:
             return max(yardstick(model).edge, 0)
@@ -119,7 +119,7 @@ class Judge:
         return float(worth.max()) - model.steps / 2
 
 
-def _solvable(rules: Rules, model: Model) -> bool:
+def _solvable(rules: Rules, model: GameModel) -> bool:
     try:
         BayesOptimal.check(parse_agent(BayesOptimal.name).values, rules.task)
     except InputError:  # The arms do not win and lose, or the table is too large.

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_tui.agents.bayes_optimal import solve
 from bandit_tui.core.arrays import Arms, Array
-from bandit_tui.play.beliefs import Model
+from bandit_tui.play.beliefs import GameModel
 from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.judge import Position
 from bandit_tui.play.reasons import Reasons
@@ -78,11 +78,11 @@ def make_puzzle(level: int, rng: np.random.Generator) -> Puzzle:
         kinds = [np.flatnonzero(fits & (lead < 0)), np.flatnonzero(fits & exploits)]
         if all(map(len, kinds)):
             at = rng.choice(kinds[rng.integers(2)])
-            return _puzzle(Model(arms, steps), wins[:, at], tried[:, at], worth[:, at], rng)
+            return _puzzle(GameModel(arms, steps), wins[:, at], tried[:, at], worth[:, at], rng)
 
 
 def _puzzle(
-    model: Model, wins: Arms, tried: Arms, worth: Array, rng: np.random.Generator
+    model: GameModel, wins: Arms, tried: Arms, worth: Array, rng: np.random.Generator
 ) -> Puzzle:
     arms = np.repeat(np.arange(model.arms), tried)
     won = np.concatenate([rng.permutation(n) < w for w, n in zip(wins, tried, strict=True)])

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
 from bandit_tui.core.wording import counted
-from bandit_tui.play.beliefs import Model
+from bandit_tui.play.beliefs import GameModel
 
 RECENT = 0.5
 """The step size of a player's estimates where the true values change."""
@@ -26,7 +26,7 @@ RANDOM, SOFTMAX, STICKING = "random play", "soft-max", "someone who sticks to an
 class Games:
     """Finished games of one kind, shaped (steps, games). Wins and losses are 1 and 0."""
 
-    model: Model
+    model: GameModel
     arms: Arms
     rewards: Array
     contexts: Arms

@@ -147,14 +147,14 @@ async def test_pulls_on_a_user_s_environment_keep_their_order_and_survive_its_fa
 
 
 async def test_committing_to_an_arm_can_be_stopped(monkeypatch):
-    monkeypatch.setattr("bandit_tui.ui.play.table.COMMIT_SECONDS", 60)
+    monkeypatch.setattr("bandit_tui.ui.play.game_view.COMMIT_SECONDS", 60)
     async with playing() as driver:
         await driver.press("right", "F")
         await driver.until("Any key stops")
         await driver.press("space")
         await driver.still()
         assert driver.page.game.arms == [1]
-        monkeypatch.setattr("bandit_tui.ui.play.table.COMMIT_SECONDS", 0)
+        monkeypatch.setattr("bandit_tui.ui.play.game_view.COMMIT_SECONDS", 0)
         await driver.press("F")
         await driver.until("Accuracy")
         assert driver.page.game.arms == [1] * 30
@@ -300,7 +300,7 @@ async def test_the_colour_of_the_machine_is_also_named():
 async def test_an_unfinished_game_is_carried_on_and_the_coach_marks_it():
     async with playing() as driver:
         await driver.press(*"123", "h")
-        await driver.until(lambda: driver.page.table.advice.allow_vertical_scroll)
+        await driver.until(lambda: driver.page.game_view.advice.allow_vertical_scroll)
         assert "Pull arm " in await driver.still()
         await driver.press("pagedown", "pagedown")
         await driver.until("Beta(")

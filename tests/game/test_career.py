@@ -10,7 +10,7 @@ from pytest import approx
 from bandit_tui.files.career import Career, daily_streak, restored, tally
 from bandit_tui.files.games import daily_game
 from bandit_tui.files.store import Store
-from bandit_tui.play.beliefs import Model
+from bandit_tui.play.beliefs import GameModel
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.review import Review
 from bandit_tui.play.rules import Rules
@@ -96,7 +96,9 @@ def by_the_last_pull(stays):
     ],
 )
 def test_a_style_is_recovered_from_games_of_several_kinds(style, player):
-    history = [Games(model, *simulate(model, player, 8)) for model in (Model(3, 30), Model(4, 60))]
+    history = [
+        Games(model, *simulate(model, player, 8)) for model in (GameModel(3, 30), GameModel(4, 60))
+    ]
     assert f"Over 16 games, you play like {style}" in style_sentence(history)
 
 
@@ -104,7 +106,7 @@ def test_settling_on_one_arm_is_not_taken_for_random_play():
     keep(Game(preset("quick", seed=1), [int(key) - 1 for key in "1231231212" + "1" * 20]))
     assert "random" not in career().style
     arms = np.array([[0]] * 15 + [[1]] * 15)
-    assert fit_styles([Games(Model(3, 30), arms, 1.0 - arms, 0 * arms)])[0].name == STICKING
+    assert fit_styles([Games(GameModel(3, 30), arms, 1.0 - arms, 0 * arms)])[0].name == STICKING
 
 
 def test_a_few_pulls_claim_no_style():

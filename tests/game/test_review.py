@@ -6,7 +6,7 @@ from bandit_tui.charts.look import Look
 from bandit_tui.files.experiments import presets
 from bandit_tui.files.games import find_game
 from bandit_tui.play import reasons
-from bandit_tui.play.beliefs import Beliefs, Model
+from bandit_tui.play.beliefs import Beliefs, GameModel
 from bandit_tui.play.game import Game
 from bandit_tui.play.judge import Judge
 from bandit_tui.play.report import percent, printed, strip, strip_cells, verdict
@@ -148,9 +148,9 @@ def test_arms_that_jump_do_not_shrink_what_perfect_play_is_taken_to_earn():
 def test_beliefs_are_the_textbook_posteriors():
     zero = np.zeros(1, int)
     for model, expected in [
-        (Model(2, 9), (3 / 5, 6 / 150)),
-        (Model(2, 9, 1, False, mean=1, spread=1, noise=2), (6 / 7, 4 / 7)),
-        (Model(2, 9, 1, False, mean=0, spread=None, noise=2), (2 / 3, 4 / 3)),
+        (GameModel(2, 9), (3 / 5, 6 / 150)),
+        (GameModel(2, 9, 1, False, mean=1, spread=1, noise=2), (6 / 7, 4 / 7)),
+        (GameModel(2, 9, 1, False, mean=0, spread=None, noise=2), (2 / 3, 4 / 3)),
     ]:
         beliefs = Beliefs(model, 1)
         for t, reward in enumerate([1.0, 0.0, 1.0], 1):

@@ -14,7 +14,7 @@ from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import format_number
 from bandit_tui.play.machine import Record
 from bandit_tui.play.report import percent
-from bandit_tui.ui.play.standings import YOUR_COLOUR
+from bandit_tui.ui.play.scoreboard import YOUR_COLOUR
 
 CLASS_COLOUR = YOUR_COLOUR
 MOST_ROWS = 10

@@ -19,7 +19,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.files.exercises import latest_file
 from bandit_tui.files.experiments import presets
 from bandit_tui.files.starts import write_exercise
-from bandit_tui.learn.attempts import TASKS, Attempt, Picture, Write
+from bandit_tui.learn.attempts import TASKS, Attempt, Illustration, Write
 from bandit_tui.learn.code.check import Mark, check_file
 from bandit_tui.learn.layout import prose, task_text, tick_marks
 from bandit_tui.learn.lessons import Part, find_part, lessons, parts
@@ -139,7 +139,7 @@ class LearnPage(Page):
 
     @work(group=STEERING)
     async def _handle(self, attempt: Attempt, keys: list[Callable[[], object]]) -> None:
-        def handled() -> Picture:
+        def handled() -> Illustration:
             while keys:
                 keys.pop(0)()
             return attempt.picture()

@@ -9,9 +9,9 @@ from textual.containers import Vertical
 
 from bandit_tui.charts.chart import Axis, Chart
 from bandit_tui.charts.deciders import value_axis
-from bandit_tui.learn.attempts import Picture
+from bandit_tui.learn.attempts import Illustration
 from bandit_tui.learn.layout import step_height, step_lines
-from bandit_tui.learn.pictures import Step
+from bandit_tui.learn.pictures import RunStep
 from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.game import Game
 from bandit_tui.ui.shell import InApp
@@ -26,7 +26,7 @@ class PictureView(InApp, Vertical):
     def __init__(self) -> None:
         super().__init__()
         self.chart, self.arms, self.machines = ChartView(), Lines(self._arms, "arms"), Machines()
-        self._step: tuple[Step, Axis] | None = None
+        self._step: tuple[RunStep, Axis] | None = None
         self._pulls, self._simulating = 0, InTurn()
 
     def compose(self) -> ComposeResult:
@@ -39,11 +39,11 @@ class PictureView(InApp, Vertical):
         self.workers.cancel_group(self, "simulate")
         self.chart.display = self.arms.display = self.machines.display = False
 
-    def show(self, picture: Picture, names: Sequence[str]) -> None:
-        self.styles.max_height = step_height(picture) if isinstance(picture, Step) else None
+    def show(self, picture: Illustration, names: Sequence[str]) -> None:
+        self.styles.max_height = step_height(picture) if isinstance(picture, RunStep) else None
         if isinstance(picture, Game):
             self._show_game(picture)
-        elif isinstance(picture, Step):
+        elif isinstance(picture, RunStep):
             before = self._step[1] if self._step else None
             self._step = picture, value_axis(picture.trace, picture.moment, before)
             self.arms.display = True

@@ -1,4 +1,4 @@
-"""The Play screen: it starts, keeps and ends games, and shows the table or the review."""
+"""The Play screen: it starts, keeps and ends games, and shows the game or its review."""
 
 import asyncio
 import time
@@ -31,10 +31,10 @@ from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.ui.messages import Go, PlayNamed, PlaySetup
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.play.choosing import games_picker, setup_dialog
+from bandit_tui.ui.play.game_view import GameView
 from bandit_tui.ui.play.history import HistoryDialog
 from bandit_tui.ui.play.review import ReviewDialog, ReviewView
-from bandit_tui.ui.play.standings import opponent_colours
-from bandit_tui.ui.play.table import Table
+from bandit_tui.ui.play.scoreboard import opponent_colours
 from bandit_tui.ui.terminal.typeahead import LONGEST_WAIT_SECONDS, STEERING
 from bandit_tui.ui.widgets.dialogs import Choice, show_copied
 from bandit_tui.ui.widgets.keys import key
@@ -72,16 +72,16 @@ class PlayPage(Page):
         super().__init__()
         self.game = self.app.opening.game or new_game(None)
         self.rivals: Rivals | None = None
-        self.table, self.review = Table(self.game), ReviewView()
+        self.game_view, self.review = GameView(self.game), ReviewView()
         self._streak = 0
         self._handed_in: dict[str, bool] = {}
         """By a game's key: whether it has reached the board."""
 
     def body(self) -> ComposeResult:
-        yield from (self.table, self.review)
+        yield from (self.game_view, self.review)
 
     def documented(self) -> Iterator[tuple[DOMNode, Binding]]:
-        """The table and the review give the arrows different meanings, so only one is listed."""
+        """The game and the review give the arrows different meanings, so only one is listed."""
         return ((node, binding) for node, binding in super().documented() if node.display)
 
     def topic(self) -> str:
@@ -136,7 +136,7 @@ class PlayPage(Page):
 
     def _begin(self, game: Game, colours: Sequence[int] = ()) -> None:
         self.game, self.rivals, self._streak = game, None, 0
-        self.table.begin(game, opponent_colours(game, colours))
+        self.game_view.begin(game, opponent_colours(game, colours))
         self._play_rivals(game)
         if not game.arms:
             self._tell_if_played(game)
@@ -151,23 +151,23 @@ class PlayPage(Page):
             return played
 
         if await self.app.read(mark):
-            self.table.banner.redraw()
+            self.game_view.banner.redraw()
             self.app.tell("You have played this machine before, so this game is assisted.")
 
     @work(exclusive=True, group="rivals")
     async def _play_rivals(self, game: Game) -> None:
-        self.rivals = self.table.rivals = rivals = await asyncio.to_thread(Rivals, game.machine)
+        self.rivals = self.game_view.rivals = rivals = await asyncio.to_thread(Rivals, game.machine)
         for failure in rivals.failures:
             self.app.tell(failure, error=True)
         if game.over:
             self._finish(game, rivals)
         else:
-            self.table.show_scores()
+            self.game_view.show_scores()
             await asyncio.to_thread(Judge(game.rules).prepare)
 
     # Playing it.
 
-    def on_table_changed(self) -> None:
+    def on_game_view_changed(self) -> None:
         if self.review.display:  # An earlier message has already seen the last pull.
             return
         self._keep()
@@ -216,10 +216,10 @@ class PlayPage(Page):
             self._say()
 
     def _show(self) -> None:
-        game, view = self.game, self.review if self.game.over else self.table
-        self.table.display, self.review.display = not game.over, game.over
+        game, view = self.game, self.review if self.game.over else self.game_view
+        self.game_view.display, self.review.display = not game.over, game.over
         if game.over:
-            self.review.begin(game, self.table.colours)
+            self.review.begin(game, self.game_view.colours)
             self._hand_in(game)
         self.set_focus(view)
         self.title = f"{printable(game.rules.setup.title) or 'Custom'} · {game.rules.description}"
@@ -227,7 +227,7 @@ class PlayPage(Page):
 
     def _say(self) -> None:
         if not self.game.over:
-            self.note.say(self.table.hint)
+            self.note.say(self.game_view.hint)
         elif (place := self.app.opening.hand_in) and self.game.key in self._handed_in:
             sent = self._handed_in[self.game.key]
             self.note.say(place.receipt if sent else "Not handed in. Quitting tries again.", "text")
@@ -254,7 +254,7 @@ class PlayPage(Page):
     async def action_new_game(self) -> None:
         setup = self.game.rules.setup
         again = find_game() if daily_date(setup) else replace(setup, seed=fresh_seed())
-        await _begun(self.start_setup(again, self.table.colours))
+        await _begun(self.start_setup(again, self.game_view.colours))
 
     async def action_daily(self) -> None:
         await _begun(self.start_named(DAILY))

@@ -20,7 +20,7 @@ from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.review import Account, Review
 from bandit_tui.ui.play.hindsight.dialog import HindsightDialog
-from bandit_tui.ui.play.standings import colour_of, opponent_colours
+from bandit_tui.ui.play.scoreboard import colour_of, opponent_colours
 from bandit_tui.ui.shell import InApp
 from bandit_tui.ui.widgets.bars import KeyBar, Note
 from bandit_tui.ui.widgets.dialogs import Dialog

@@ -9,7 +9,7 @@ from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.play.hindsight import Hindsight
 from bandit_tui.play.review import Account
-from bandit_tui.ui.play.standings import colour_of
+from bandit_tui.ui.play.scoreboard import colour_of
 
 
 class Writer:

@@ -11,7 +11,7 @@ from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import counted, format_number
 from bandit_tui.play.evidence import Evidence
-from bandit_tui.ui.widgets.machines.pictures import STALE, Picture
+from bandit_tui.ui.widgets.machines.window import STALE, Window
 
 Words: TypeAlias = tuple[str, Style]
 
@@ -42,7 +42,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Card:
-    picture: Picture
+    window: Window
     arm: int
     sign: Sign | None
     selected: bool
@@ -59,8 +59,8 @@ class Card:
         below = self._figures(inside)
         rows, margin = max(0, height - 2 - len(above) - len(below)), int(inside >= 12)
         if rows:
-            window = self.picture.draw(self.arm, inside - 2 * margin, rows, self.covered)
-            grid.paste(1 + len(above), 1 + margin, window)
+            drawn = self.window.draw(self.arm, inside - 2 * margin, rows, self.covered)
+            grid.paste(1 + len(above), 1 + margin, drawn)
         for row, (words, style) in (*enumerate(above, 1), *enumerate(below, 1 + len(above) + rows)):
             grid.write(row, 1 + (inside - len(words)) // 2, words, style)
         self._draw_case(grid, inside)
@@ -70,7 +70,7 @@ class Card:
         return grid
 
     def _draw_case(self, grid: Grid, inside: int) -> None:
-        look, evidence, bottom = self.look, self.picture.evidence, grid.height - 1
+        look, evidence, bottom = self.look, self.window.evidence, grid.height - 1
         edge = look.ink("accent" if self.selected else "faint") + Style(bold=False)
         if evidence.model.contexts > 1:
             edge = look.curve(evidence.context)
@@ -90,14 +90,14 @@ class Card:
 
     def _sign(self, width: int) -> Words:
         if not (sign := self.sign):
-            tried = len(self.picture.evidence.paid(self.arm))
+            tried = len(self.window.evidence.paid(self.arm))
             return ("· · ·", self.look.ink("faint")) if tried else ("? ? ?", self.look.ink("muted"))
         words = _fitting(sign.forms, width)
         stars = min(FLOURISH[self.frame] * sign.cheers, max(0, width - len(words)) // 4)
         return ("★ " * stars + words + " ★" * stars).center(width), self.look.ink(sign.role) + LIT
 
     def _count(self) -> list[str]:
-        evidence = self.picture.evidence
+        evidence = self.window.evidence
         paid = evidence.paid(self.arm)
         if not len(paid):
             return ["untried", "new"]
@@ -107,7 +107,7 @@ class Card:
         return [counted(len(paid), "pull"), f"{len(paid)}×", ""]
 
     def _figures(self, width: int) -> list[Words]:
-        evidence, truth = self.picture.evidence, self.picture.truth
+        evidence, truth = self.window.evidence, self.window.truth
         paid, lines = evidence.paid(self.arm), []
         if evidence.ages:
             lines.append(self._latest(width) if len(paid) else ("", BOLD))
@@ -118,7 +118,7 @@ class Card:
         return lines if truth is None else [*lines, self._truth(truth, width)]
 
     def _latest(self, width: int) -> Words:
-        evidence = self.picture.evidence
+        evidence = self.window.evidence
         reward, age = evidence.paid(self.arm)[-1], evidence.t - evidence.when(self.arm)[-1]
         last = evidence.figure(reward)
         when = "just now" if age == 1 else f"{age} pulls ago"
@@ -128,10 +128,10 @@ class Card:
     def _truth(self, truth: Array, width: int) -> Words:
         if self.covered:
             return "░" * min(width, 8), self.look.ink("faint")
-        values = truth[self.picture.now - 1]
+        values = truth[self.window.now - 1]
         value, best = values[self.arm], bool(values[self.arm] == values.max())
         forms = named("true", value)
-        if self.picture.evidence.model.two_valued:
+        if self.window.evidence.model.two_valued:
             forms = [f"true {value:.0%}", f"{value:.0%}"]
         if best:
             forms = [f"★ {forms[0]}, the best", *(f"★{form}" for form in forms), *forms]

@@ -15,7 +15,7 @@ from bandit_tui.play.game import Game
 from bandit_tui.play.report import score_text
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.machines.card import FLOURISH, Card, Scene, Sign, named
-from bandit_tui.ui.widgets.machines.pictures import Picture
+from bandit_tui.ui.widgets.machines.window import Window
 
 Motion: TypeAlias = Literal["", "pull", "reveal"]
 
@@ -78,13 +78,13 @@ class Machines(Canvas):
         evidence, look, self.page = scene.evidence, self.look, self.in_sight(width)
         room = len(self.page)
         self._card = max(min(width // room, WIDEST), NARROWEST)
-        picture = Picture(evidence, scene.truth, look.curve(evidence.context), look)
+        window = Window(evidence, scene.truth, look.curve(evidence.context), look)
         grid = Grid(max(width, self._card), height)
         for place, arm in enumerate(self.page):
             frame = self._frame if arm == self._moving else AT_REST
             state = arm == self.selected, frame, place >= self._revealed * room - 1e-9, look
             if arm not in self._cards or self._cards[arm][0] != (state, width, height):
-                card = Card(picture, arm, scene.signs.get(arm), *state)
+                card = Card(window, arm, scene.signs.get(arm), *state)
                 self._cards[arm] = (state, width, height), card.draw(self._card, height)
             grid.paste(0, self._margin + place * self._card, self._cards[arm][1])
         return grid.lines()

@@ -18,14 +18,14 @@ from bandit_tui.charts.layout import fit, meter, wrapped
 from bandit_tui.charts.look import BOLD
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
-from bandit_tui.play.beliefs import Model
+from bandit_tui.play.beliefs import GameModel
 from bandit_tui.play.coach import advice
 from bandit_tui.play.evidence import Evidence
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.machine import Record
 from bandit_tui.play.report import score_text
 from bandit_tui.play.review import counsel
-from bandit_tui.ui.play.standings import Scorer, Standings, colour_of, score_chart
+from bandit_tui.ui.play.scoreboard import Scoreboard, Scorer, colour_of, score_chart
 from bandit_tui.ui.shell import InApp
 from bandit_tui.ui.widgets.chart_view import ChartView
 from bandit_tui.ui.widgets.keys import key, pair
@@ -44,7 +44,7 @@ READING_REWARDS = "Dots are rewards and the line is their mean. Shade is where t
 READING_TIME = "Bars are rewards, the latest at the right. Arms move, so faded ones are stale."
 
 
-class Table(InApp, Vertical, can_focus=True):
+class GameView(InApp, Vertical, can_focus=True):
     class Changed(Message):
         """The game has another pull, or has become an assisted one."""
 
@@ -66,13 +66,13 @@ class Table(InApp, Vertical, can_focus=True):
         self.rivals: Rivals | None = None
         self.colours: Sequence[int] = ()
         self.banner, self.machines = Lines(self._banner, id="banner"), Machines()
-        self.standings, self.chart = Standings(), ChartView(title="Score")
+        self.scoreboard, self.chart = Scoreboard(), ChartView(title="Score")
         self.advice = Reader("coach", focusable=False)
         self._adviser, self._turn = InTurn(), asyncio.Lock()
 
     def compose(self) -> ComposeResult:
         yield from (self.banner, self.machines, self.advice)
-        yield Horizontal(self.chart, self.standings, id="lower")
+        yield Horizontal(self.chart, self.scoreboard, id="lower")
 
     def begin(self, game: Game, colours: Sequence[int]) -> None:
         self._stop()
@@ -114,14 +114,14 @@ class Table(InApp, Vertical, can_focus=True):
             Scorer(record.name, colour_of(record, place, self.colours), record.rewards[:pulls])
             for place, record in records
         ]
-        if [s.name for s in scorers] != [s.name for s in self.standings.scorers]:
-            self.standings.refresh(layout=True)
-        self.standings.scorers = scorers
-        self.standings.redraw()
+        if [s.name for s in scorers] != [s.name for s in self.scoreboard.scorers]:
+            self.scoreboard.refresh(layout=True)
+        self.scoreboard.scorers = scorers
+        self.scoreboard.redraw()
         self.banner.redraw()
         # Plotting holds the interpreter's lock, so it waits until the pull is on the screen.
         self.call_after_refresh(
-            self.chart.show, partial(score_chart, scorers, Model.of(game.rules))
+            self.chart.show, partial(score_chart, scorers, GameModel.of(game.rules))
         )
 
     def _show_machines(self, arm: int, motion: Motion = "") -> None:

@@ -13,7 +13,7 @@ from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.layout import boxed, fit
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import fixed
-from bandit_tui.play.beliefs import Model
+from bandit_tui.play.beliefs import GameModel
 from bandit_tui.play.game import YOU, Game
 from bandit_tui.play.machine import Record
 from bandit_tui.play.report import score_decimals
@@ -45,7 +45,7 @@ def colour_of(record: Record, place: int | None, colours: Sequence[int]) -> int:
     return YOUR_COLOUR if record.name == YOU else FRIEND_COLOUR
 
 
-def score_chart(scorers: Sequence[Scorer], model: Model) -> Chart:
+def score_chart(scorers: Sequence[Scorer], model: GameModel) -> Chart:
     title, scores = "Score", np.cumsum([np.append(0, scorer.rewards) for scorer in scorers], axis=1)
     paid = np.concatenate([scorer.rewards for scorer in scorers])
     usual, spread = model.mean, math.hypot(model.spread or 0, model.noise)
@@ -59,7 +59,7 @@ def score_chart(scorers: Sequence[Scorer], model: Model) -> Chart:
     return Chart(title, Axis("pull", 0, model.steps, whole=True), y, tuple(series[::-1]))
 
 
-class Standings(Canvas):
+class Scoreboard(Canvas):
     scorers: Sequence[Scorer] = ()
 
     def get_content_width(self, container: Size, viewport: Size) -> int:
