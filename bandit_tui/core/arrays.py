@@ -40,7 +40,7 @@ def running_sum(rows: Array, out: Array | None = None) -> Array:
     """`cumsum` down the rows. NumPy's walks column by column, which is slow on wide arrays."""
     count = len(rows)
     if rows.size < 80 * count:
-        return np.add.accumulate(rows, out=out)
+        return np.add.accumulate(rows, dtype=rows.dtype, out=out)
     sums = np.empty_like(rows) if out is None else out
     sums[0] = above = rows[0]
     for row, into in zip(rows[1:], sums[1:], strict=True):

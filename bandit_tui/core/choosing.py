@@ -42,9 +42,10 @@ class Chooser:
             highest = scores == scores.ravel()[self.cells(arm)]
         else:
             highest = scores == np.maximum.reduce(scores)
-            arm = np.maximum.reduce(highest.view(np.uint8) * self._numbers)
         if np.count_nonzero(highest) != self._width:
-            arm = self._any_of(highest, arm.copy(), draw())
+            arm = self._any_of(highest.view(np.uint8), draw())
+        elif not self._narrow:
+            arm = np.maximum.reduce(highest.view(np.uint8) * self._numbers)
         return arm.astype(self.arm_type, copy=False)
 
     def sample(self, weights: Array, uniform: Array) -> Arms:
@@ -54,16 +55,13 @@ class Chooser:
         arm: Arms = np.add.reduce(passed, dtype=self._count_type)
         return arm.astype(self.arm_type, copy=False)
 
-    def _any_of(self, highest: Array, arm: Arms, uniform: Array) -> Arms:
-        counts = np.add.reduce(highest.view(np.uint8), dtype=self._count_type)
-        tied = (counts != 1).nonzero()[0]
-        counts = counts[tied]
-        if np.count_nonzero(counts) < len(tied):
+    def _any_of(self, highest: Array, uniform: Array) -> Arms:
+        """Counts the highest arms off from the last, as the draws of stored games expect."""
+        counts = running_sum(highest[::-1].astype(self._count_type, copy=False))
+        if np.count_nonzero(counts[-1]) < self._width:
             raise FloatingPointError("a score is NaN")
-        candidates = highest.take(tied, axis=1).T.ravel().nonzero()[0]  # Run after run.
-        from_last = (uniform[tied] * counts).astype(np.intp)
-        last = np.add.accumulate(counts, dtype=np.intp) - 1
-        arm[tied] = candidates[last - from_last] % self._arms
+        skipped = (uniform * counts[-1]).astype(self._count_type)
+        arm: Arms = np.add.reduce((counts[:-1] > skipped).view(np.uint8), dtype=self._count_type)
         return arm
 
 
