@@ -263,3 +263,4 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     finally:
         end_workers()
+        gc.freeze()  # Python would otherwise walk every object on its way out.
