@@ -36,15 +36,14 @@ def either(condition: Array, where_true: Arms, where_false: Arms) -> Arms:
     return arms
 
 
-def running_sum(rows: Array, out: Array | None = None) -> Array:
+def running_sum(rows: Array, in_place: bool = False) -> Array:
     """`cumsum` down the rows. NumPy's walks column by column, which is slow on wide arrays."""
-    count = len(rows)
-    if rows.size < 80 * count:
-        return np.add.accumulate(rows, dtype=rows.dtype, out=out)
-    sums = np.empty_like(rows) if out is None else out
-    sums[0] = above = rows[0]
-    for row, into in zip(rows[1:], sums[1:], strict=True):
-        above = np.add(above, row, into)
+    if rows.size < 64 * len(rows):
+        return np.add.accumulate(rows, dtype=rows.dtype, out=rows if in_place else None)
+    sums = rows if in_place else rows.copy()
+    above = sums[0]
+    for row in sums[1:]:
+        above = np.add(row, above, row)
     return sums
 
 

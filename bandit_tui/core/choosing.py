@@ -57,7 +57,7 @@ class Chooser:
 
     def _any_of(self, highest: Array, uniform: Array) -> Arms:
         """Counts the highest arms off from the last, as the draws of stored games expect."""
-        counts = running_sum(highest[::-1].astype(self._count_type, copy=False))
+        counts = running_sum(highest[::-1].astype(self._count_type, copy=False), in_place=True)
         if np.count_nonzero(counts[-1]) < self._width:
             raise FloatingPointError("a score is NaN")
         skipped = (uniform * counts[-1]).astype(self._count_type)

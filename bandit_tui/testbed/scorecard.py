@@ -55,7 +55,7 @@ class Scorecard:
     def begin(self, steps: range, scratch: Array) -> None:
         """`scratch` has room for two numbers a pull."""
         size = 2 * len(steps) * self.player.batch.width
-        self._pulls = scratch[:size].reshape(2, len(steps), -1)
+        self._pulls = scratch[:size].reshape(len(steps), 2, -1).swapaxes(0, 1)
         self._summaries: list[Array] = []
 
     def record(self, t: int, arm: Arms, reward: Array) -> None:
@@ -136,7 +136,7 @@ class Scorecard:
         self._add("reward", _from_offsets(pulls[REWARD], first_run[REWARD, ..., 0]))
         so_far = self._totals[:OPTIMAL]
         pulls[:, 0] += so_far - so_far[..., :1]
-        running_sum(pulls.swapaxes(0, 1), out=pulls.swapaxes(0, 1))
+        running_sum(pulls.swapaxes(0, 1), in_place=True)
         totals = _from_offsets(pulls, so_far[:, None, :, 0] + first_run[..., 0].cumsum(1, float))
         self._add_totals(totals[:, REWARD], totals[:, REGRET], np.array(steps, float)[:, None])
 
