@@ -27,7 +27,7 @@ from bandit_tui.charts.violins import TITLE, first_problem, violin_rows
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.measures import MEASURED, PER_ARM
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES, PER_ARM
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.study import sweeps
@@ -50,7 +50,7 @@ def caption(experiment: Experiment) -> str:
 def describe(result: Result, name: str, slices: int) -> Sequence[Chart | Violins]:
     """One of the CHARTS, for one environment. A chart of each arm comes once for each agent."""
     experiment = result.experiment
-    if name in MEASURED and any(name not in entry.curves for entry in result.results):
+    if name in OPTIONAL_CURVES and any(name not in entry.curves for entry in result.results):
         raise InputError(f"{name} was not recorded. Run it again, with that among its charts.")
     if name == "problem":
         problem = Plan(

@@ -16,10 +16,10 @@ from bandit_tui.errors import InputError, printable
 from bandit_tui.files.atomic import replacing
 from bandit_tui.plugins.origin import origins
 from bandit_tui.testbed.experiment import CURVES
+from bandit_tui.testbed.moments import MergedMoments, Moments
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Failure, Result
 from bandit_tui.testbed.simulation import Simulation
-from bandit_tui.testbed.tally import Moments, Tally
 from bandit_tui.testbed.upgrade import upgraded, upgraded_identity
 
 FORMAT = 2
@@ -124,8 +124,8 @@ class Checkpoint:
             if count[-1] < runs or entry.problem.measured:
                 return None
             moments = np.stack([means, np.vstack([squares, np.full_like(count, np.nan)])], axis=1)
-            tally = Tally(runs, plan.timeline.ends)
+            whole = MergedMoments(runs, plan.timeline.ends)
             curves = dict(zip([*CURVES, "best_reward"], moments, strict=True))
-            tally.merged, tally.scores = Moments(runs, plan.experiment.steps, curves), totals
-            outcomes.append((who, tally.outcome()))
+            whole.merged, whole.scores = Moments(runs, plan.experiment.steps, curves), totals
+            outcomes.append((who, whole.outcome()))
         return Result.of(upgraded(plan.experiment), outcomes, failures)

@@ -11,7 +11,7 @@ from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.documents import open_document, parse_document
 from bandit_tui.testbed.experiment import CURVES, MEASURES, Experiment
-from bandit_tui.testbed.measures import MEASURED, PER_ARM
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES, PER_ARM
 from bandit_tui.testbed.result import LISTED, AgentResult, Failure, Identity, Outcome, Result, Swept
 from bandit_tui.testbed.timeline import Timeline
 from bandit_tui.testbed.upgrade import upgraded, upgraded_identity
@@ -144,10 +144,12 @@ def _outcome(entry: dict[str, Any], experiment: Experiment, ends: Array) -> Outc
     curves = {"step": ends}
     for name in (*(curve + twin for curve in CURVES for twin in ("", "_se")), "best_reward"):
         curves[name] = _numbers(entry["curves"][name], ends.shape, name, name.endswith("_se"))
-    for name in (curve + twin for curve in ("best_reward", *MEASURED) for twin in ("", "_se")):
+    for name in (
+        curve + twin for curve in ("best_reward", *OPTIONAL_CURVES) for twin in ("", "_se")
+    ):
         if (values := entry["curves"].get(name)) is not None or name.removesuffix(
             "_se"
-        ) in MEASURED.keys() & curves.keys():
+        ) in OPTIONAL_CURVES.keys() & curves.keys():
             per_arm = name.removesuffix("_se") in PER_ARM
             shape = (len(entry["arm_names"]), len(ends)) if per_arm else ends.shape
             curves[name] = _numbers(values, shape, name, name.endswith("_se"))

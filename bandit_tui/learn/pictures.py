@@ -11,7 +11,7 @@ from bandit_tui.learn.lessons import Part
 from bandit_tui.learn.step_sizes import sums_chart, weights, weights_chart
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.measures import MEASURED
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Outcome, Result
 from bandit_tui.testbed.simulation import Simulation
@@ -79,7 +79,7 @@ def chart_of(part: Part, value: str, guessed: bool) -> Chart:
 
 
 def _result(part: Part, value: str) -> Result:
-    recorded = (part.picture,) if part.picture in MEASURED else ()
+    recorded = (part.picture,) if part.picture in OPTIONAL_CURVES else ()
     return result_of(replace(part.experiment(value), charts=recorded))
 
 

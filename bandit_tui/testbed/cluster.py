@@ -10,20 +10,20 @@ from typing import Any
 from bandit_tui.errors import InputError, printable
 from bandit_tui.plugins.origin import origins
 from bandit_tui.testbed.executor import Pace, Updates, in_worker
-from bandit_tui.testbed.job import Job, Report, guarded, run
+from bandit_tui.testbed.job import Job, JobResult, guarded, run
 
 PATIENCE_SECONDS = 10
 TASK_SECONDS = 2.0
 
 
-def _task(job: Job) -> list[Report]:
+def _task(job: Job) -> list[JobResult]:
     """Plays until it can hand its state back, for checkpoints and in case a worker is lost."""
-    reports, pace = [], (TASK_SECONDS / 4, TASK_SECONDS)
-    for report in guarded(in_worker(job, pace) if origins(job.kinds) else run(job, *pace)):
-        reports.append(report)
-        if report.states:
+    results, pace = [], (TASK_SECONDS / 4, TASK_SECONDS)
+    for result in guarded(in_worker(job, pace) if origins(job.kinds) else run(job, *pace)):
+        results.append(result)
+        if result.states:
             break
-    return reports
+    return results
 
 
 class ClusterExecutor:
@@ -67,16 +67,16 @@ class ClusterExecutor:
                 self.size, asked = self._workers(), time.monotonic()
             updates = []
             for future in [future for future in running if future.done()]:
-                job, reports = running.pop(future), self._reports(future)
-                updates += [(job, report) for report in reports]
-                waiting += [job.after(reports[-1])] if reports[-1].states else []
+                job, results = running.pop(future), self._results(future)
+                updates += [(job, result) for result in results]
+                waiting += [job.after(results[-1])] if results[-1].states else []
             time.sleep(0 if updates else 0.01)
             yield updates
 
     def close(self) -> None:
         self._client.close()
 
-    def _reports(self, future: Any) -> list[Report]:
+    def _results(self, future: Any) -> list[JobResult]:
         try:
             return list(future.result())
         except Exception as error:

@@ -14,13 +14,13 @@ from typing import Protocol, TypeAlias
 from bandit_tui.errors import InputError, PluginError
 from bandit_tui.plugins.apart import callers_modules_copied, owner_of, request
 from bandit_tui.plugins.origin import origins
-from bandit_tui.testbed.job import Job, Report, guarded, run
+from bandit_tui.testbed.job import Job, JobResult, guarded, run
 from bandit_tui.workers.pool import borrowed, usable_cores
 
-Update: TypeAlias = tuple[Job, Report]
+Update: TypeAlias = tuple[Job, JobResult]
 Updates: TypeAlias = Generator[list[Update], None, None]
 Pace: TypeAlias = tuple[float, float]
-"""The seconds between reports, and between those that hold a job's state."""
+"""The seconds between results, and between those that hold a job's state."""
 
 
 APP_CORES = 4
@@ -42,7 +42,7 @@ class Executor(Protocol):
 
 def in_worker(
     job: Job, pace: Pace, heed: Callable[[bool], object] = lambda stuck: None
-) -> Iterator[Report]:
+) -> Iterator[JobResult]:
     """If the worker dies, another carries on; a second death is the job's own doing."""
     from bandit_tui.workers.worker import WorkerLostError
 
@@ -53,9 +53,9 @@ def in_worker(
             with callers_modules_copied() if classes else nullcontext():
                 asked = request(run, job, *pace)
             with borrowed(owner) as worker:
-                for report in worker.stream(asked, bool(owner), heed):
-                    job = job.after(report)
-                    yield report
+                for result in worker.stream(asked, bool(owner), heed):
+                    job = job.after(result)
+                    yield result
             return
         except WorkerLostError:
             if last_try:
@@ -81,8 +81,8 @@ class LocalExecutor:
                 feed.add_worker()
             while job or feed.busy:
                 if job:
-                    for report in guarded(run(job, *pace)):
-                        yield [(job, report), *feed.updates(0)]
+                    for result in guarded(run(job, *pace)):
+                        yield [(job, result), *feed.updates(0)]
                 else:
                     yield feed.updates(min(pace[0], 0.05))
                 had_one, job = job, feed.take(here=True)
@@ -93,7 +93,7 @@ class LocalExecutor:
 
 
 class _Feed:
-    """Hands out jobs, and has a thread for each worker that passes its reports on."""
+    """Hands out jobs, and has a thread for each worker that passes its results on."""
 
     def __init__(self, jobs: list[Job], pace: Pace, wanted: Callable[[Job], bool]) -> None:
         self.workers, self.closed = 0, False
@@ -166,17 +166,17 @@ class _Feed:
                 self.add_worker()
 
         try:
-            for report in in_worker(job, self._pace, heed):
-                self._updates.put((job, report))
+            for result in in_worker(job, self._pace, heed):
+                self._updates.put((job, result))
                 while self._updates.qsize() > 8 * self.workers and not self.closed:
                     time.sleep(0.02)  # Nobody is listening: the simulation is paused.
-                if not report.scores and (self.closed or not self._wanted(job)):
+                if not result.scores and (self.closed or not self._wanted(job)):
                     break
         except CancelledError:
             pass  # Its worker has been ended, and nobody waits for its numbers.
         except PluginError as error:
             if owner_of(job.kinds):
-                self._updates.put((job, Report(error=str(error))))
+                self._updates.put((job, JobResult(error=str(error))))
             else:  # No worker would start, or a class cannot be sent to one.
                 with self._lock:
                     self._for_here.append(job)

@@ -9,14 +9,14 @@ from typing import Any, Self
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.notation.parameters import Whole
 from bandit_tui.notation.syntax import normal_name
-from bandit_tui.testbed.measures import MEASURED
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES
 
 MOST_RUNS = 1_000_000
 MOST_STEPS = 100_000_000
 HIGHEST_SEED = 10**15
 
 CURVES = ("reward", "optimal_action", "regret", "running_reward")
-CHARTS = (*CURVES, *MEASURED, "spread", "study", "problem")
+CHARTS = (*CURVES, *OPTIONAL_CURVES, "spread", "study", "problem")
 MEASURES = ("mean_reward", "optimal_action", "total_regret")
 
 

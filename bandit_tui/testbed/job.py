@@ -19,17 +19,17 @@ from bandit_tui.loop.player import Player
 from bandit_tui.notation.spec import Spec
 from bandit_tui.plugins.origin import playing
 from bandit_tui.plugins.watch import Watch
+from bandit_tui.testbed.measures import Measures
 from bandit_tui.testbed.plan import Problem
-from bandit_tui.testbed.scorecard import Scorecard
 
 Places: TypeAlias = tuple[int, ...]
 """Names a batch by the places of its settings in the simulation."""
 
-FIRST_REPORT_SECONDS = 0.03
+FIRST_RESULT_SECONDS = 0.03
 
 
 @dataclass(frozen=True)
-class Report:
+class JobResult:
     """How far a job has got, and for each batch what is new."""
 
     step: int = 0
@@ -55,33 +55,33 @@ class Job:
     def kinds(self) -> list[type]:
         return [type(self.problem.environment), *(s[0].kind for s in self.batches.values())]
 
-    def after(self, report: Report) -> Self:
-        """What is left of it, as far as this report lets it be known."""
-        return replace(self, step=report.step, states=report.states) if report.states else self
+    def after(self, result: JobResult) -> Self:
+        """What is left of it, as far as this result lets it be known."""
+        return replace(self, step=result.step, states=result.states) if result.states else self
 
 
-def run(job: Job, seconds: float, saving: float = math.inf) -> Iterator[Report]:
-    """Reports about every so many `seconds`, and with its state about every `saving` seconds."""
+def run(job: Job, seconds: float, saving: float = math.inf) -> Iterator[JobResult]:
+    """A result about every so many `seconds`, and with its state about every `saving` seconds."""
     with playing(job.kinds):
-        block = Block(job)
-    wanted, last_saved = min(seconds, FIRST_REPORT_SECONDS), time.monotonic()
-    while block.step < job.problem.task.steps:
+        live = LiveJob(job)
+    wanted, last_saved = min(seconds, FIRST_RESULT_SECONDS), time.monotonic()
+    while live.step < job.problem.task.steps:
         with playing(job.kinds):
-            block.play_for(wanted)
-            report = block.report(with_states=time.monotonic() - last_saved >= saving)
-        wanted, last_saved = seconds, time.monotonic() if report.states else last_saved
-        yield report
+            live.play_for(wanted)
+            result = live.result(with_states=time.monotonic() - last_saved >= saving)
+        wanted, last_saved = seconds, time.monotonic() if result.states else last_saved
+        yield result
 
 
-def guarded(reports: Iterator[Report]) -> Iterator[Report]:
-    """A plug-in's mistake becomes the last report."""
+def guarded(results: Iterator[JobResult]) -> Iterator[JobResult]:
+    """A plug-in's mistake becomes the last result."""
     try:
-        yield from reports
+        yield from results
     except PluginError as error:
-        yield Report(error=str(error))
+        yield JobResult(error=str(error))
 
 
-class Block:
+class LiveJob:
     def __init__(self, job: Job) -> None:
         problem, whole = job.problem, job.problem.blocks[job.block]
         environment, task, first = problem.environment, problem.task, job.runs.start - whole.start
@@ -91,17 +91,17 @@ class Block:
         self._watch = Watch(next(iter(job.batches.values()))[0], environment, task, own)
         # Changing values are worked out once for all. Otherwise a batch keeps the cache to itself.
         shared = not environment.reacts and environment.changes_during(range(2, task.steps + 1))
-        self._cards: dict[Places, Scorecard] = {}
-        self._sharing: dict[Bandit, list[Scorecard]] = {}
+        self._measures: dict[Places, Measures] = {}
+        self._sharing: dict[Bandit, list[Measures]] = {}
         for places, specs in job.batches.items():
             if not (shared and self._sharing):
                 bandit = Bandit(environment, task, draws, len(whole), part)
             player = Player(specs, task, own, len(job.runs))
-            card = self._cards[places] = Scorecard(specs[0], player, bandit, problem)
-            self._sharing.setdefault(bandit, []).append(card)
+            batch = self._measures[places] = Measures(specs[0], player, bandit, problem)
+            self._sharing.setdefault(bandit, []).append(batch)
             if job.states:
-                restore([card, bandit], job.states[places])
-        widest = max(card.player.batch.width for card in self._cards.values())
+                restore([batch, bandit], job.states[places])
+        widest = len(job.runs) * max(map(len, job.batches))
         shape = max(map(len, self._sharing.values())), 2 * problem.chunk * widest
         self._scratch = np.empty(shape, task.dtype)
         self._problem, self.step = problem, job.step
@@ -109,24 +109,23 @@ class Block:
     def play_for(self, seconds: float) -> None:
         due = time.perf_counter() + seconds
         for steps in self._problem.timeline.chunks(self.step + 1, self._problem.chunk):
-            for bandit, cards in self._sharing.items():
-                for card, scratch in zip(cards, self._scratch, strict=False):
-                    card.begin(steps, scratch)
-                play(bandit, [(card.player, card.record) for card in cards], steps)
-                for card in cards:
-                    card.end(steps)
+            for bandit, batches in self._sharing.items():
+                for batch, scratch in zip(batches, self._scratch, strict=False):
+                    batch.begin(steps, scratch)
+                play(bandit, [(batch.player, batch.record) for batch in batches], steps)
+                for batch in batches:
+                    batch.end(steps)
             self.step = steps[-1]
             if time.perf_counter() >= due:
                 break
 
-    def report(self, with_states: bool) -> Report:
-        cards = self._cards.items()
-        points = {places: card.take_points() for places, card in cards}
+    def result(self, with_states: bool) -> JobResult:
+        measures = self._measures.items()
+        result = JobResult(self.step, {places: m.take_points() for places, m in measures})
         if self.step == self._problem.task.steps:
             self._watch.check()
-            return Report(self.step, points, {places: card.scores() for places, card in cards})
-        parts = [part for _, card in cards for part in (card.player.agent, card.bandit.environment)]
+            return replace(result, scores={places: m.scores() for places, m in measures})
+        parts = [part for _, m in measures for part in (m.player.agent, m.bandit.environment)]
         if with_states and self._watch.can_copy(*parts):
-            states = {places: saved([card, card.bandit]) for places, card in cards}
-            return Report(self.step, points, states=states)
-        return Report(self.step, points)
+            return replace(result, states={places: saved([m, m.bandit]) for places, m in measures})
+        return result

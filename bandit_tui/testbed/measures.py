@@ -1,58 +1,156 @@
-"""The curves that are recorded only if they are asked for. A new one is one entry in MEASURED."""
+"""Reduces a batch's pulls to moments per step and totals per run. Nothing holds runs × steps."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 
-from bandit_tui.core.arrays import Arms, Array
-from bandit_tui.loop.bandit import BEST, Bandit
+from bandit_tui.agents.base import Agent
+from bandit_tui.agents.greedy import Greedy
+from bandit_tui.core.arrays import Arms, Array, running_sum, total
+from bandit_tui.loop.bandit import BEST, CEILING, CHANCE_REGRET, Bandit
+from bandit_tui.loop.player import Player, lateness
+from bandit_tui.notation.spec import Spec
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES
+from bandit_tui.testbed.plan import Problem
+
+REWARD, REGRET, OPTIMAL, OF_CHANCE, OF_CEILING = range(5)
 
 
-class Step(Protocol):
-    """A step, once its arms are pulled. Arrays here end in (settings, runs)."""
+def moments(values: Array, origin: Any = 0) -> Array:
+    """The mean over the last axis, and the squared deviations from it. Overwrites the values.
 
-    bandit: Bandit
+    They are summed as offsets from the first run's, to keep the digits in which runs differ.
+    """
+    first = values[..., :1].copy()
+    values -= first
+    return _from_offsets(values, first[..., 0] + origin)
+
+
+def _from_offsets(offsets: Array, origin: Array) -> Array:
+    summed = np.einsum("...r->...", offsets).astype(float)
+    squares, mean = np.einsum("...r,...r->...", offsets, offsets), summed / offsets.shape[-1]
+    return np.array([origin + mean, np.maximum(squares - summed * mean, 0)])
+
+
+class Measures:
+    """Is told every step of a player's, and sums them up a chunk at a time."""
+
+    _given = ("bandit", "_timeline", "_optional", "_pulls", "_summaries", "_points")
+
+    def __init__(self, spec: Spec[Agent], player: Player, bandit: Bandit, problem: Problem) -> None:
+        self.player, self.bandit, batch, measured = player, bandit, player.batch, problem.measured
+        self._timeline, self._score_from = problem.timeline, problem.score_from
+        self._shape = batch.settings, batch.runs
+        self._totals, self._unscored, self._before_window = np.zeros((3, 5, *self._shape))
+        self._optional = {name: OPTIONAL_CURVES[name] for name in measured}
+        self._sums: dict[str, Any] = dict.fromkeys(measured, 0.0)
+        self._points: dict[str, list[Array]] = {}
+        self._means = None
+        """For an agent without estimates: a greedy one, which is shown its pulls."""
+        if any(m.of_beliefs for m in self._optional.values()) and player.agent.estimates() is None:
+            alike = {k: float(v) for k, v in lateness(spec).items()}
+            greedy = Spec(Greedy, (*alike.items(), ("cue", spec.values["cue"])))
+            self._means = Player([greedy] * batch.settings, batch.task, batch.source, batch.runs)
+
+    def begin(self, steps: range, scratch: Array) -> None:
+        """`scratch` has room for two numbers a pull."""
+        size = 2 * len(steps) * self.player.batch.width
+        self._pulls = scratch[:size].reshape(len(steps), 2, -1).swapaxes(0, 1)
+        self._summaries: list[Array] = []
+
+    def record(self, t: int, arm: Arms, reward: Array) -> None:
+        row = len(self._summaries)
+        self._pulls[REWARD, row], self._pulls[REGRET, row] = reward, self.bandit.pulled_value
+        self._summaries.append(self.bandit.summary)
+        if self._optional:
+            self._read_optional(t, arm, reward)
+
+    def end(self, steps: range) -> None:
+        pulls = self._pulls.reshape(2, len(steps), *self._shape)
+        unchanged = self._summaries[0] is self._summaries[-1]
+        summaries = np.array(self._summaries[:1] if unchanged else self._summaries)[:, :, None]
+        np.subtract(summaries[:, BEST], pulls[REGRET], out=pulls[REGRET])
+        optimal = (pulls[REGRET] <= 0).view(np.uint8)
+
+        def after(count: int) -> Array:
+            totals: Array = self._totals.copy()
+            for row in (REWARD, REGRET):
+                totals[row] += total(self._pulls[row, :count]).reshape(self._shape)
+            totals[OPTIMAL] += np.add.reduce(optimal[:count], dtype=np.uint8)
+            offered = summaries[:count, CHANCE_REGRET : CEILING + 1]
+            totals[OF_CHANCE:] += offered[0] * np.float64(count) if unchanged else offered.sum(0)
+            return totals
+
+        if self._score_from - 1 in steps:
+            self._unscored = after(self._score_from - steps.start)
+        later = after(len(steps))
+        if steps.start <= self._timeline.detailed:
+            self._add_steps(steps, pulls, optimal, summaries[:, CEILING])
+            self._before_window = later
+        elif (window := self._timeline.window(steps.start)).stop == steps.stop:
+            self._add_window(window, later)
+            self._before_window = later
+        self._totals = later
+
+    def take_points(self) -> dict[str, Array]:
+        """Those since the last call, shaped (mean | squared deviations, points, ..., settings)."""
+        points = {name: np.concatenate(parts, axis=1) for name, parts in self._points.items()}
+        self._points = {}
+        return points
+
+    def scores(self) -> Array:
+        """Each run's MEASURES, and then the regret of random play."""
+        scored, steps = self._totals - self._unscored, self._timeline.steps - self._score_from + 1
+        return np.array(
+            [scored[REWARD] / steps, scored[OPTIMAL] / steps, *scored[[REGRET, OF_CHANCE]]]
+        )
 
     def estimates(self, untried: float) -> Array:
-        """The agent's own, or else its sample means, with `untried` for an arm without one."""
+        agent: Any = (self._means or self.player).agent
+        own = agent.estimates()
+        known = agent.N > 0 if self._means else np.isfinite(own)
+        return np.where(known, own, untried).reshape(-1, *self._shape)
 
+    def _read_optional(self, t: int, arm: Arms, reward: Array) -> None:
+        window, pulled = self._timeline.window(t), arm.reshape(self._shape)
+        if self._means:
+            self._means.face(t, self.bandit.seen)
+        for name, curve in self._optional.items():
+            if len(window) > 1 and not curve.of_beliefs:
+                self._sums[name] += curve.read(self, pulled).astype(float)
+                if t == window[-1]:
+                    self._add(name, moments(self._sums[name][None] / len(window)))
+                    self._sums[name] = 0.0
+            elif t == window[-1]:
+                self._add(name, moments(curve.read(self, pulled)[None].copy()))
+        if self._means:
+            self._means.learn(t, arm, reward)
 
-@dataclass(frozen=True)
-class Measure:
-    read: Callable[[Step, Arms], Array]
-    per_arm: bool = False
-    of_beliefs: bool = False
-    """It reads the estimates, and where a point stands for many steps, only at the last."""
+    def _add_steps(self, steps: range, pulls: Array, optimal: Array, ceiling: Array) -> None:
+        settings, runs = self._shape
+        count = np.add.reduce(optimal, axis=-1, dtype=np.uint16).astype(float)
+        self._add("optimal_action", np.array([count / runs, count * (1 - count / runs)]))
+        self._add("best_reward", moments(ceiling) + np.zeros((len(steps), settings)))
+        first_run = pulls[..., :1].copy()
+        pulls -= first_run
+        self._add("reward", _from_offsets(pulls[REWARD], first_run[REWARD, ..., 0]))
+        so_far = self._totals[:OPTIMAL]
+        pulls[:, 0] += so_far - so_far[..., :1]
+        running_sum(pulls.swapaxes(0, 1), in_place=True)
+        totals = _from_offsets(pulls, so_far[:, None, :, 0] + first_run[..., 0].cumsum(1, float))
+        self._add_totals(totals[:, REWARD], totals[:, REGRET], np.array(steps, float)[:, None])
 
+    def _add_window(self, window: range, later: Array) -> None:
+        means = moments((later - self._before_window)[:, None] / len(window))
+        self._add("reward", means[:, REWARD])
+        self._add("optimal_action", means[:, OPTIMAL])
+        self._add("best_reward", means[:, OF_CEILING])
+        totals = moments(later[:OPTIMAL, None].copy())
+        self._add_totals(totals[:, REWARD], totals[:, REGRET], np.full((1, 1), float(window[-1])))
 
-def step_regret(step: Step, arm: Arms) -> Array:
-    lost: Array = step.bandit.summary[BEST] - step.bandit.pulled_value.reshape(arm.shape)
-    return lost
+    def _add_totals(self, reward: Array, regret: Array, t: Array) -> None:
+        self._add("regret", regret)
+        self._add("running_reward", reward / (t, t * t))
 
-
-def estimated_best(step: Step, arm: Arms) -> Array:
-    estimates, bandit = step.estimates(untried=-np.inf), step.bandit
-    favoured, best = estimates == estimates.max(0), bandit.values == bandit.summary[BEST]
-    right, tied = (x.sum(0, np.uint16) for x in (favoured & best[:, None], favoured))
-    share: Array = right / np.maximum(tied, 1)
-    return share
-
-
-def arms(step: Step, arm: Arms) -> Array:
-    numbers = np.arange(len(step.bandit.values), dtype=arm.dtype)[:, None, None]
-    return step.bandit.in_order(numbers == arm).astype(np.float32)
-
-
-def estimates(step: Step, arm: Arms) -> Array:
-    return step.bandit.in_order(step.estimates(untried=0))
-
-
-MEASURED = {
-    "step_regret": Measure(step_regret),
-    "estimated_best": Measure(estimated_best, of_beliefs=True),
-    "arms": Measure(arms, per_arm=True),
-    "estimates": Measure(estimates, per_arm=True, of_beliefs=True),
-}
-PER_ARM = tuple(name for name, measure in MEASURED.items() if measure.per_arm)
+    def _add(self, name: str, points: Array) -> None:
+        self._points.setdefault(name, []).append(points)

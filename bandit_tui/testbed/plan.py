@@ -20,7 +20,7 @@ from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.vary import as_written, unused
 from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.measures import MEASURED, PER_ARM
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES, PER_ARM
 from bandit_tui.testbed.result import Identity
 from bandit_tui.testbed.sweeps import Setting, expanded
 from bandit_tui.testbed.timeline import Timeline
@@ -66,7 +66,7 @@ class Problem:
 
     @property
     def chunk(self) -> int:
-        """The steps that are played between two tallies."""
+        """The steps that are played and then measured together."""
         runs = len(self.blocks[0])
         return steps_per_chunk(max(runs, runs * self.task.arms * self.task.contexts // 32))
 
@@ -142,7 +142,7 @@ class Plan:
         task = environment.task(experiment.steps)
         for name, value in world.spec.given:
             world.spec.kind.parameters[name].check_run(value, task.steps, task.arms)
-        measured = tuple(name for name in MEASURED if name in experiment.charts)
+        measured = tuple(name for name in OPTIONAL_CURVES if name in experiment.charts)
         scoring = experiment.seed, experiment.score_from, measured
         problem = Problem(world.spec, environment, task, experiment.runs, self.timeline, *scoring)
         self.problems.append(problem)

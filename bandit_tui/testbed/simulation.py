@@ -8,10 +8,10 @@ from typing import Any
 
 from bandit_tui.testbed import schedule
 from bandit_tui.testbed.executor import Executor
-from bandit_tui.testbed.job import Job, Report
+from bandit_tui.testbed.job import Job, JobResult
+from bandit_tui.testbed.moments import MergedMoments
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Failure, Outcome, Result
-from bandit_tui.testbed.tally import Tally
 
 
 class Simulation:
@@ -29,18 +29,18 @@ class Simulation:
         unknown = {entry.key: entry for entry in plan.entries if entry.key not in self.outcomes}
         self._entries = dict(enumerate(unknown.values()))
         self._places = {key: place for place, key in enumerate(unknown)}
-        self._tallies = [Tally(plan.experiment.runs, plan.timeline.ends) for _ in unknown]
+        self._moments = [MergedMoments(plan.experiment.runs, plan.timeline.ends) for _ in unknown]
         self._errors: dict[int, str] = {}
         self._paused: dict[str, Any] = dict(saved["paused"]) if saved else {}
         """The last saved step and state of each batch and slice that is under way."""
-        for tally, state in zip(self._tallies, saved["tallies"], strict=True) if saved else ():
-            tally.resume(**state)
+        for moments, state in zip(self._moments, saved["moments"], strict=True) if saved else ():
+            moments.resume(**state)
 
     @property
     def progress(self) -> float:
         """From 0 to 1."""
         each = self.plan.experiment.runs * self.plan.experiment.steps
-        done = [each if at in self._errors else t.pulls for at, t in enumerate(self._tallies)]
+        done = [each if at in self._errors else t.pulls for at, t in enumerate(self._moments)]
         return sum(done) / (each * len(done)) if done else 1.0
 
     def rounds(
@@ -51,8 +51,8 @@ class Simulation:
         jobs, cores = schedule.grouped(jobs, self._entries, self._executor.size)
         with closing(self._executor.run(jobs, cores, (seconds, saving), self._wanted)) as rounds:
             for updates in rounds:
-                for job, report in updates:
-                    self._merge(job, report)
+                for job, result in updates:
+                    self._merge(job, result)
                 yield
 
     def finish(self) -> Result:
@@ -69,14 +69,14 @@ class Simulation:
             elif (place := self._places[entry.key]) in self._errors:
                 failures.append(Failure(entry.identity, self._errors[place]))
             else:
-                outcomes.append((entry.identity, self._tallies[place].outcome()))
-                if self._tallies[place].complete:
+                outcomes.append((entry.identity, self._moments[place].outcome()))
+                if self._moments[place].complete:
                     self.outcomes[entry.key] = outcomes[-1][1]
         return Result.of(self.plan.experiment, outcomes, failures, self.plan.catalog)
 
     def state(self) -> dict[str, Any]:
         """What a later simulation of the same plan needs to carry on. It tries failures again."""
-        return {"tallies": [tally.state() for tally in self._tallies], "paused": self._paused}
+        return {"moments": [moments.state() for moments in self._moments], "paused": self._paused}
 
     def _carried_on(self, job: Job) -> Job:
         (places,) = job.batches
@@ -85,19 +85,19 @@ class Simulation:
 
     def _wanted(self, job: Job) -> bool:
         places = [place for batch in job.batches for place in batch]
-        return any(at not in self._errors and not self._tallies[at].has(job.runs) for at in places)
+        return any(at not in self._errors and not self._moments[at].has(job.runs) for at in places)
 
-    def _merge(self, job: Job, report: Report) -> None:
+    def _merge(self, job: Job, result: JobResult) -> None:
         for places in job.batches if self._wanted(job) else ():
-            name, scores = f"{places[0]} {job.runs.start}", report.scores.get(places)
+            name, scores = f"{places[0]} {job.runs.start}", result.scores.get(places)
             for setting, place in enumerate(places):
-                if report.error:
-                    self._errors[place] = report.error
+                if result.error:
+                    self._errors[place] = result.error
                     continue
-                points = {key: new[..., setting] for key, new in report.points[places].items()}
+                points = {key: new[..., setting] for key, new in result.points[places].items()}
                 own = None if scores is None else scores[:, setting]
-                self._tallies[place].add(job.runs, report.step, points, own)
-            if report.states:
-                self._paused[name] = report.step, report.states[places]
-            elif report.scores:
+                self._moments[place].add(job.runs, result.step, points, own)
+            if result.states:
+                self._paused[name] = result.step, result.states[places]
+            elif result.scores:
                 self._paused.pop(name, None)

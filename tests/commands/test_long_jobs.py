@@ -95,7 +95,7 @@ def test_a_stopped_job_leaves_no_process_and_carries_on_exactly(stop, status):
     Path("slow").unlink()
     with np.load("job.npz") as saved:
         assert "error" not in str(saved["header"])
-        assert not all(tally["merged"]["runs"] == 2000 for tally in state(saved)["tallies"])
+        assert not all(moments["merged"]["runs"] == 2000 for moments in state(saved)["moments"])
     done = command(*JOB, "--jobs", "1", "--checkpoint", "job.npz")
     assert json.loads(done.stdout) == uninterrupted
     assert error.rstrip() == done.stderr.rstrip()  # Nothing follows the notes on the data.

@@ -17,7 +17,7 @@ from bandit_tui.agents.catalog import AGENTS
 from bandit_tui.loop.feedback import Feedback
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.measures import MEASURED
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.testbed.trace import Trace
@@ -77,7 +77,9 @@ def test_explore_then_commit_has_the_regret_of_the_formula(gap, pulls):
 
 def test_waiting_rewards_and_optional_curves_carry_on_from_a_checkpoint():
     agents = ("gradient(alpha=[0.1, 0.2], delay=70, batch=9)", "linucb(delay=5)")
-    plan = Plan(Experiment("contextual(arms=3)", agents, runs=600, steps=200, charts=(*MEASURED,)))
+    plan = Plan(
+        Experiment("contextual(arms=3)", agents, runs=600, steps=200, charts=(*OPTIONAL_CURVES,))
+    )
     first = Simulation(plan, LocalExecutor(1))
     next(first.rounds(1e-9, saving=0))
     resumed = Simulation(plan, LocalExecutor(1), saved=first.state()).finish()
@@ -93,8 +95,8 @@ def test_inspect_says_when_a_reward_will_be_learnt():
 
 
 def test_optional_curves_are_recorded_only_if_named_and_change_no_other():
-    plain, more = (one("gradient", runs=50, steps=40, charts=c) for c in ((), [*MEASURED]))
-    assert not MEASURED.keys() & plain.curves.keys()
+    plain, more = (one("gradient", runs=50, steps=40, charts=c) for c in ((), [*OPTIONAL_CURVES]))
+    assert not OPTIONAL_CURVES.keys() & plain.curves.keys()
     assert same_numbers(plain, more)
     assert more.curves["step_regret"].cumsum() == approx(more.curves["regret"], rel=1e-5)
     assert more.curves["arms"][0] == approx(more.curves["optimal_action"])
@@ -129,7 +131,7 @@ def test_every_chart_is_saved_and_read_back():
         "-a",
         "random",
     ]
-    words += [word for name in (*MEASURED, "spread") for word in ("--chart", name)]
+    words += [word for name in (*OPTIONAL_CURVES, "spread") for word in ("--chart", name)]
     outputs = [word for kind in ("json", "csv", "svg", "toml") for word in ("-o", f"r.{kind}")]
     done = command("run", *words, "--runs", 9, "--steps", 7, *outputs)
     assert done.stdout.count("95% from") == 2

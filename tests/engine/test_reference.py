@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bandit_tui.testbed.experiment import MEASURES
-from bandit_tui.testbed.measures import MEASURED
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES
 from tests.support import one
 
 ROWS = [
@@ -20,7 +20,7 @@ ROWS = [
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row['agent']} on {row['environment']}")
 def test_agrees_with_the_reference(row):
     runs = 4000 if row["steps"] <= 1000 and "linear" not in row["environment"] else 1000
-    charts = [name for name in MEASURED if any(name in at for at in row["at_step"].values())]
+    charts = [name for name in OPTIONAL_CURVES if any(name in at for at in row["at_step"].values())]
     sizes = {"runs": runs, "steps": row["steps"], "seed": 11}
     result = one(row["agent"], row["environment"], charts=charts, **sizes)
     pairs = [(result.summary[measure].mean, row[measure]) for measure in MEASURES]

@@ -20,7 +20,7 @@ from bandit_tui.charts.thinning import fitted
 from bandit_tui.files.experiments import DEFAULT_PRESET, last_path, write_experiment
 from bandit_tui.files.preferences import make_folder
 from bandit_tui.testbed.experiment import Experiment
-from bandit_tui.testbed.measures import MEASURED, PER_ARM
+from bandit_tui.testbed.optional_curves import OPTIONAL_CURVES, PER_ARM
 from bandit_tui.testbed.result import AgentResult, Result
 from bandit_tui.ui.bench.page import Bench
 from bandit_tui.ui.bench.pickers import chart_picker
@@ -226,7 +226,7 @@ class ComparePage(Bench):
         self.app.push_screen(chart_picker(f"{which}chart".capitalize(), show))
 
     def _is_recorded(self, experiment: Experiment) -> bool:
-        return MEASURED.keys() & self.view.charts <= set(experiment.charts)
+        return OPTIONAL_CURVES.keys() & self.view.charts <= set(experiment.charts)
 
     def action_full_screen(self) -> None:
         alone = {None: 0, 0: 1, 1: None}[self.view.alone]

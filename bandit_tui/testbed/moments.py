@@ -20,7 +20,7 @@ class Moments:
     curves: dict[str, Array] = field(default_factory=dict)
 
 
-class Tally:
+class MergedMoments:
     """Slices are merged in order, so rounding never depends on which was finished first."""
 
     def __init__(self, runs: int, ends: Array) -> None:
