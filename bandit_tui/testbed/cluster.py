@@ -3,7 +3,7 @@
 import logging
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -14,16 +14,21 @@ from bandit_tui.testbed.job import Job, JobResult, guarded, run
 
 PATIENCE_SECONDS = 10
 TASK_SECONDS = 2.0
+PACE = TASK_SECONDS / 4, TASK_SECONDS
+
+
+def _until_saved(job: Job, *pace: float) -> Iterator[JobResult]:
+    """Plays until it can hand its state back, for checkpoints and in case a worker is lost."""
+    for result in run(job, *pace):
+        yield result
+        if result.states:
+            return
 
 
 def _task(job: Job) -> list[JobResult]:
-    """Plays until it can hand its state back, for checkpoints and in case a worker is lost."""
-    results, pace = [], (TASK_SECONDS / 4, TASK_SECONDS)
-    for result in guarded(in_worker(job, pace) if origins(job.kinds) else run(job, *pace)):
-        results.append(result)
-        if result.states:
-            break
-    return results
+    if origins(job.kinds):
+        return list(guarded(in_worker(job, PACE, play=_until_saved)))
+    return list(_until_saved(job, *PACE))
 
 
 class ClusterExecutor:

@@ -41,7 +41,10 @@ class Executor(Protocol):
 
 
 def in_worker(
-    job: Job, pace: Pace, heed: Callable[[bool], object] = lambda stuck: None
+    job: Job,
+    pace: Pace,
+    heed: Callable[[bool], object] = lambda stuck: None,
+    play: Callable[..., Iterator[JobResult]] = run,
 ) -> Iterator[JobResult]:
     """If the worker dies, another carries on; a second death is the job's own doing."""
     from bandit_tui.workers.worker import WorkerLostError
@@ -51,7 +54,7 @@ def in_worker(
     for last_try in (False, True):
         try:
             with callers_modules_copied() if classes else nullcontext():
-                asked = request(run, job, *pace)
+                asked = request(play, job, *pace)
             with borrowed(owner) as worker:
                 for result in worker.stream(asked, bool(owner), heed):
                     job = job.after(result)

@@ -12,6 +12,11 @@ import psutil
 import pytest
 
 from bandit_tui.cli.template import write_agent
+from bandit_tui.plugins.loading import catalog_with
+from bandit_tui.testbed import cluster
+from bandit_tui.testbed.experiment import Experiment
+from bandit_tui.testbed.plan import Plan
+from bandit_tui.testbed.schedule import single_jobs
 from tests.support import COMMAND, command, run, wait_until
 
 AGENTS = ["my_agent", "thompson", "epsilon_greedy(epsilon=[0.1, 0.2])"]
@@ -153,6 +158,20 @@ def test_a_wrong_checkpoint_is_refused_and_left_alone(what):
     assert says in done.stderr
     assert Path("job.npz").read_bytes() == before
     assert not Path("ran").exists()
+
+
+def test_a_plug_in_keeps_its_process_from_one_task_of_a_cluster_to_the_next(monkeypatch):
+    monkeypatch.setattr(cluster, "PACE", (1e-9, 0))
+    Path("slow").touch()
+    experiment = Experiment("gaussian(arms=3)", ("my_agent",), runs=1000, steps=200)
+    plan = Plan(experiment, catalog_with([Path("my_agent.py")]))
+    job, *_ = single_jobs(dict(enumerate(plan.entries)))
+    (first,) = cluster._task(job)
+    Path("slow").unlink()
+    process = psutil.Process(dawdling()[0])
+    (second,) = cluster._task(job.after(first))
+    assert first.states and second.step == 2 * first.step
+    assert process.status() != psutil.STATUS_ZOMBIE
 
 
 def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
