@@ -144,15 +144,13 @@ def _outcome(entry: dict[str, Any], experiment: Experiment, ends: Array) -> Outc
     curves = {"step": ends}
     for name in (*(curve + twin for curve in CURVES for twin in ("", "_se")), "best_reward"):
         curves[name] = _numbers(entry["curves"][name], ends.shape, name, name.endswith("_se"))
-    for name in (
-        curve + twin for curve in ("best_reward", *OPTIONAL_CURVES) for twin in ("", "_se")
-    ):
-        if (values := entry["curves"].get(name)) is not None or name.removesuffix(
-            "_se"
-        ) in OPTIONAL_CURVES.keys() & curves.keys():
-            per_arm = name.removesuffix("_se") in PER_ARM
-            shape = (len(entry["arm_names"]), len(ends)) if per_arm else ends.shape
-            curves[name] = _numbers(values, shape, name, name.endswith("_se"))
+    if (errors := entry["curves"].get("best_reward_se")) is not None:  # Format 1 has none.
+        curves["best_reward_se"] = _numbers(errors, ends.shape, "best_reward_se", True)
+    optional = [name for name in OPTIONAL_CURVES if entry["curves"].get(name) is not None]
+    for curve in optional:
+        shape = (len(entry["arm_names"]), len(ends)) if curve in PER_ARM else ends.shape
+        for name in (curve, f"{curve}_se"):
+            curves[name] = _numbers(entry["curves"].get(name), shape, name, name != curve)
     totals = [entry["per_run"][measure] for measure in MEASURES]
     return Outcome(
         curves,
