@@ -21,10 +21,16 @@ from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Failure, Result
 from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.testbed.upgrade import upgraded, upgraded_identity
+from bandit_tui.workers.opened import files_read
 
 FORMAT = 2
 """Raise this whenever a change to the engine alters its state or its numbers."""
 SECONDS_APART = 1.0
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Checkpoint:
@@ -35,6 +41,8 @@ class Checkpoint:
         self.result: Result | None = None
         """What a finished checkpoint of format 1 holds."""
         self.notice = ""
+        self._digests: dict[str, str] = {}
+        """Of the files that plug-ins have read."""
         if path.exists():
             self._load()
 
@@ -50,8 +58,10 @@ class Checkpoint:
 
         state = json.dumps(simulation.state(), default=set_aside)
         header = {"format": FORMAT, "fingerprint": self._fingerprint(), "arrays": sorted(arrays)}
+        self._digests |= {str(f): _digest(f) for f in files_read() if str(f) not in self._digests}
+        header |= {"state": state, "read": self._digests}
         with replacing(self._path) as file:
-            np.savez(file, header=json.dumps(header | {"state": state}), **arrays)
+            np.savez(file, header=json.dumps(header), **arrays)
         ended = time.monotonic()
         self._due = ended + max(SECONDS_APART, 20 * (ended - began))
 
@@ -66,20 +76,30 @@ class Checkpoint:
                 raise ValueError("arrays are missing")
             made_for = header["format"], header["fingerprint"]
             if made_for == (FORMAT, self._fingerprint()):
+                self._digests = dict(header["read"])
                 self.state = json.loads(
                     header["state"], object_hook=lambda x: arrays[x["array"]] if "array" in x else x
                 )
-                return
-            if made_for == (1, self._fingerprint(first_format=True)):
+            elif made_for == (1, self._fingerprint(first_format=True)):
                 self.result = self._first_format_result(header["plain"] | arrays)
         except (OSError, ValueError, KeyError, TypeError, EOFError, RuntimeError, zlib.error,
                 zipfile.BadZipFile) as error:  # fmt: skip
             raise InputError(f"{name} is damaged, or is not a checkpoint. {fix}") from error
+        if self.state is not None:
+            self._refuse_changed_files(f"since the checkpoint {name} was saved. {fix}")
+            return
         if made_for != (1, self._fingerprint(first_format=True)):
             problem = "is of another experiment, data file, plug-in or version."
             raise InputError(f"The checkpoint {name} {problem} {fix}")
         if not self.result:
             self._step_aside()
+
+    def _refuse_changed_files(self, since: str) -> None:
+        for path in map(Path, self._digests):
+            if path.is_file() and _digest(path) != self._digests[str(path)]:
+                raise InputError(
+                    f"A plug-in reads {printable(path.name)}, which has changed {since}"
+                )
 
     def _step_aside(self) -> None:
         """Leaves an unfinished checkpoint of format 1 as it is, and saves beside it."""

@@ -9,9 +9,12 @@ from bandit_tui.environments.data.sources import MOST_MEGABYTES, is_fleeting
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.atomic import same_file
 from bandit_tui.files.experiments import data_files, experiment_file, read_experiment, toml_of
+from bandit_tui.notation.syntax import parse_call
+from bandit_tui.notation.vary import as_written
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.result import Result
 from bandit_tui.text_files import exists, read_text
+from bandit_tui.workers.opened import files_read
 
 
 def named_inputs(name: str | None) -> list[Path]:
@@ -24,7 +27,8 @@ def refuse_input(path: Path, experiment: Experiment, inputs: Sequence[Path]) -> 
     data = data_files(experiment)
     # The data file's path leads nowhere if the folder has changed since it was read.
     lost = [file for file in data if not exists(file)]
-    if _is_namesake(path, lost) or any(same_file(path, source) for source in (*data, *inputs)):
+    sources = *inputs, *_named_files(experiment), *files_read()
+    if _is_namesake(path, lost) or any(same_file(path, source) for source in sources):
         raise _an_input(path)
 
 
@@ -32,7 +36,7 @@ def refuse_input_of_saved(path: Path, result: Result, saved_in: Path) -> None:
     """A saved result knows neither the folder that it was run in, nor its experiment file."""
     if not (exists(path) and path.is_file()):
         return
-    data = data_files(result.experiment)
+    data = _named_files(result.experiment)
     beside = [saved_in.parent / file for file in data]
     refuse_input(path, result.experiment, [saved_in, *beside])
     if (_is_namesake(path, data) and not _is_export(path)) or _holds_data_of(path, result):
@@ -48,6 +52,17 @@ def refuse_piped_input(path: Path, result: Result) -> None:
     """Data that came through a pipe has no name to go by."""
     if any(map(is_fleeting, data_files(result.experiment))) and _holds_data_of(path, result):
         raise _an_input(path)
+
+
+def _named_files(experiment: Experiment) -> list[Path]:
+    """Any text in a spec may name a file, for a plug-in that is not at hand to say so."""
+    files = data_files(experiment)
+    for spec in (*experiment.environments, *experiment.agents):
+        call = parse_call(spec, as_written(experiment.vary))
+        for value in (*call.positional, *dict(call.keywords).values()):
+            items = value if isinstance(value, tuple) else (value,)
+            files += [Path(item) for item in items if isinstance(item, str) and "\0" not in item]
+    return files
 
 
 def _an_input(path: Path) -> InputError:

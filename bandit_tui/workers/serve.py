@@ -14,6 +14,7 @@ from typing import Any
 
 from bandit_tui.errors import InputError
 from bandit_tui.workers.last_words import leave_last_words
+from bandit_tui.workers.opened import opened, watch_opens
 
 HEARTBEAT_SECONDS = 0.25
 BEGUN, ITEM, DONE, REFUSED, CRASHED, HEARTBEAT = range(6)
@@ -38,7 +39,8 @@ def serve() -> None:
         leave_last_words(int(sys.argv[1]))
 
     def send(kind: int, content: Any = None) -> None:
-        message = pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL)
+        news = {path: opened.pop(path) for path in list(opened)} if kind != HEARTBEAT else {}
+        message = pickle.dumps((kind, content, news), pickle.HIGHEST_PROTOCOL)
         try:
             with sending:
                 answers.write(message)
@@ -53,6 +55,7 @@ def serve() -> None:
                 send(HEARTBEAT, (Pulse.calls, _place()))
 
     threading.Thread(target=beat, daemon=True).start()
+    watch_opens()
     send(DONE)
     while requests.peek(1):
         request, quiet, folder = pickle.load(requests)

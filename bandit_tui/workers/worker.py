@@ -18,6 +18,7 @@ from typing import Any
 
 from bandit_tui.errors import PluginError, printable
 from bandit_tui.workers.last_words import place_in
+from bandit_tui.workers.opened import note_opened
 from bandit_tui.workers.serve import (
     BEGUN,
     CRASHED,
@@ -166,13 +167,14 @@ class Worker:
     def _listen(self) -> None:
         assert self._process.stdout
         with self._process.stdout as answers:
-            message: tuple[int, Any] = ITEM, None
-            while message[0] != GONE:
+            kind = ITEM
+            while kind != GONE:
                 try:
-                    message = pickle.load(answers)
+                    kind, content, opened = pickle.load(answers)
                 except (OSError, EOFError, ValueError, pickle.PickleError):
-                    message = GONE, ""
-                self._deliver(message)
+                    kind, content, opened = GONE, "", {}
+                note_opened(opened)
+                self._deliver((kind, content))
 
     def _deliver(self, message: tuple[int, Any]) -> None:
         """Waits for room, which holds the worker back while nobody wants its answers."""

@@ -29,6 +29,13 @@ DAWDLE = """
             time.sleep(0.05)
 """
 """While a file named slow is there, the job is long on a machine of any speed, and costs no CPU."""
+READING = """
+import importlib
+importlib.import_module("loaded")
+open("weights.txt").read()
+open("log", "a").write("loaded")
+open("log").read()
+"""
 JOB = ["run", "--plugin", "my_agent.py", "-e", ENVIRONMENT, "--steps", str(STEPS), "--json"]
 JOB += [word for agent in AGENTS for word in ("-a", agent)]
 uninterrupted = {}
@@ -136,6 +143,8 @@ SPOILERS = {
         "another",
     ),
     "import": (lambda: Path("beside.py").write_text("CHANGED = True\n"), "another"),
+    "importlib": (lambda: Path("loaded.py").write_text("CHANGED = True\n"), "reads loaded.py"),
+    "read": (lambda: Path("weights.txt").write_text("1 2 4"), "reads weights.txt"),
     "cut short": (
         lambda: Path("job.npz").write_bytes(Path("job.npz").read_bytes()[:999]),
         "damaged",
@@ -148,6 +157,9 @@ SPOILERS = {
 
 @pytest.mark.parametrize("what", SPOILERS)
 def test_a_wrong_checkpoint_is_refused_and_left_alone(what):
+    Path("my_agent.py").write_text(Path("my_agent.py").read_text() + READING)
+    Path("loaded.py").write_text("CHANGED = False\n")
+    Path("weights.txt").write_text("1 2 3")
     short = [*JOB, "--steps", "5", "--checkpoint", "job.npz"]
     assert command(*short).returncode == 0
     spoil, says = SPOILERS[what]

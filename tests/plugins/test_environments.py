@@ -129,6 +129,22 @@ def test_an_examples_rewards_have_the_means_that_it_states(name):
     assert mean(result) == approx(expected, abs=0.08 if name == "heavy_tails" else 0.03)
 
 
+def test_no_output_replaces_a_file_that_a_plug_in_reads(flowers):
+    before, source = Path("flowers.csv").read_bytes(), (EXAMPLES / "labelled_rows.py").read_text()
+    Path("fixed.py").write_text(source.replace("self.file", '"flowers.csv"'))
+    job = ["-a", "ucb", "--runs", 2, "--steps", 2]
+    named = ["run", "--plugin", EXAMPLES / "labelled_rows.py", "-e", 'labelled("flowers.csv")']
+    assert command(*named, *job, "-o", "r.json").returncode == 0
+    for words in (
+        [*named, *job],
+        ["run", "--plugin", "fixed.py", "-e", "labelled", *job],
+        ["show", "r.json"],
+    ):
+        done = command(*words, "-o", "flowers.csv")
+        assert (done.returncode, "is an input" in done.stderr) == (2, True)
+    assert Path("flowers.csv").read_bytes() == before
+
+
 def test_labelled_rows_are_learnt_only_from_their_features(flowers):
     plugins = [EXAMPLES / "labelled_rows.py"]
     seeing, blind = run(
