@@ -14,6 +14,8 @@ from bandit_tui.errors import InputError
 from bandit_tui.notation.formula import Formula
 from bandit_tui.notation.parameters import Number, PullSchedule, Switch
 
+ONE_OVER_N = PullSchedule("1/n").default
+
 
 def step_towards(Q: Array, R: Array, alpha: Any) -> Array:
     """Equation 2.5; with α = 1/n, equation 2.3."""
@@ -113,10 +115,44 @@ def sample_averages(agent: Agent, initial: float = 0) -> ActionValues:
     return (ActionValues if agent.task.bounds is None else ExactAverages)(agent, initial)
 
 
+def action_values(agent: Agent, initial: float, alpha: Any, unbiased: bool) -> ActionValues:
+    """The estimator that these parameters ask for."""
+    if alpha == ONE_OVER_N:
+        return sample_averages(agent, initial)
+    return (Unbiased if unbiased else ActionValues)(agent, initial, alpha)
+
+
+def value_parameters() -> tuple[Number, PullSchedule, Switch]:
+    initial = Number(
+        0,
+        "The estimate before any pull. A high one makes every arm worth a try.",
+        symbol="Q₁",
+        ladder=(-5, -2, -1, 0, 0.25, 0.5, 1, 2, 3, 5, 10, 20, 50, 100),
+        study="doubling(1/4, 4)",
+        per_arm=True,
+    )
+    alpha = PullSchedule(
+        "1/n",
+        "Step size: 1/n averages all rewards, a constant favours recent ones.",
+        symbol="α",
+        above=0,
+        high=1,
+        ladder=(0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1),
+        study="doubling(1/64, 1)",
+    )
+    unbiased = Switch(False, "Free a constant step size from the pull of Q₁ (Exercise 2.7).")
+    return initial, alpha, unbiased
+
+
 class ValueAgent(IndexAgent):
     """An agent that has action values: sample averages, unless its `start` makes others."""
 
     score_name = "estimate"
+
+    @classmethod
+    def check(cls, values: Mapping[str, Any], task: Task) -> None:
+        if values.get("unbiased") and isinstance(values.get("alpha"), Formula):
+            raise InputError("unbiased needs a constant alpha. Set one, such as alpha=0.1.")
 
     def start(self) -> None:
         self.values = sample_averages(self)
@@ -147,38 +183,3 @@ class ValueAgent(IndexAgent):
 
     def update(self, before: Self, t: int, arm: int, reward: float) -> str:
         return self.values.update(before.values, arm, reward)
-
-
-class StepSizeAgent(ValueAgent):
-    """One whose action values have a chosen start and step size."""
-
-    initial = Number(
-        0,
-        "The estimate before any pull. A high one makes every arm worth a try.",
-        symbol="Q₁",
-        ladder=(-5, -2, -1, 0, 0.25, 0.5, 1, 2, 3, 5, 10, 20, 50, 100),
-        study="doubling(1/4, 4)",
-        per_arm=True,
-    )
-    alpha = PullSchedule(
-        "1/n",
-        "Step size: 1/n averages all rewards, a constant favours recent ones.",
-        symbol="α",
-        above=0,
-        high=1,
-        ladder=(0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1),
-        study="doubling(1/64, 1)",
-    )
-    unbiased = Switch(False, "Free a constant step size from the pull of Q₁ (Exercise 2.7).")
-
-    @classmethod
-    def check(cls, values: Mapping[str, Any], task: Task) -> None:
-        if values["unbiased"] and isinstance(values["alpha"], Formula):
-            raise InputError("unbiased needs a constant alpha. Set one, such as alpha=0.1.")
-
-    def start(self) -> None:
-        if self.alpha == StepSizeAgent.alpha.default:
-            self.values = sample_averages(self, self.initial)
-        else:
-            kind = Unbiased if self.unbiased else ActionValues
-            self.values = kind(self, self.initial, self.alpha)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.agents.action_values import StepSizeAgent
+from bandit_tui.agents.action_values import ValueAgent, action_values, value_parameters
 from bandit_tui.agents.base import Agent
 from bandit_tui.core.arrays import Arms, Array, either
 from bandit_tui.core.wording import format_number
@@ -22,19 +22,24 @@ class Random(Agent):
         return f"Explored: arm {arm + 1} was drawn from all {self.arms}, as at every step."
 
 
-class Greedy(StepSizeAgent):
+class Greedy(ValueAgent):
     """Always pulls the arm with the highest estimate."""
 
     name = "greedy"
     source = "Sutton and Barto 2018, section 2.2"
     side_by_side = ("initial", "alpha")
 
+    initial, alpha, unbiased = value_parameters()
+
+    def start(self) -> None:
+        self.values = action_values(self, self.initial, self.alpha, self.unbiased)
+
     def choose(self, t: int) -> Arms:
         """Equation 2.2."""
         return self.argmax(self.Q)
 
 
-class EpsilonGreedy(StepSizeAgent):
+class EpsilonGreedy(ValueAgent):
     """Greedy, but with probability ε pulls any arm."""
 
     name, title = "epsilon_greedy", "ε-greedy"
@@ -50,6 +55,10 @@ class EpsilonGreedy(StepSizeAgent):
         ladder=(0, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1),
         study="doubling(1/128, 1/4)",
     )
+    initial, alpha, unbiased = value_parameters()
+
+    def start(self) -> None:
+        self.values = action_values(self, self.initial, self.alpha, self.unbiased)
 
     def choose(self, t: int) -> Arms:
         """The box in section 2.4."""

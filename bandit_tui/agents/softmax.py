@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from bandit_tui.agents.action_values import StepSizeAgent
+from bandit_tui.agents.action_values import ValueAgent, action_values, value_parameters
 from bandit_tui.agents.base import Agent
 from bandit_tui.agents.bounded import require_bounds, to_unit
 from bandit_tui.agents.gradient import drawn, softmax
@@ -15,7 +15,7 @@ from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number, Schedule
 
 
-class Softmax(StepSizeAgent):
+class Softmax(ValueAgent):
     """Pulls arms in proportion to exp(Q / temperature)."""
 
     name, title = "softmax", "soft-max"
@@ -29,6 +29,10 @@ class Softmax(StepSizeAgent):
         above=0,
         study="doubling(1/32, 2)",
     )
+    initial, alpha, unbiased = value_parameters()
+
+    def start(self) -> None:
+        self.values = action_values(self, self.initial, self.alpha, self.unbiased)
 
     def policy(self, t: int) -> Array:
         return softmax((self.Q - self.Q.max(0)) / self.temperature(t))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.agents.action_values import StepSizeAgent, ValueAgent
+from bandit_tui.agents.action_values import ValueAgent, action_values, value_parameters
 from bandit_tui.core.arrays import Array, untried_first
 from bandit_tui.core.wording import format_number
 from bandit_tui.notation.parameters import Number
@@ -49,7 +49,7 @@ class Optimist(ValueAgent):
         return f"Q + bonus = {format_number(q)} + {format_number(bound - q)} = "
 
 
-class UCB(Optimist, StepSizeAgent):
+class UCB(Optimist):
     """Adds to each estimate a bonus for doubt."""
 
     name, title = "ucb", "UCB"
@@ -57,6 +57,10 @@ class UCB(Optimist, StepSizeAgent):
     side_by_side = ("c", "initial", "alpha")
 
     c = confidence()
+    initial, alpha, unbiased = value_parameters()
+
+    def start(self) -> None:
+        self.values = action_values(self, self.initial, self.alpha, self.unbiased)
 
     def bound(self, t: int) -> Array:
         return upper_bound(self.Q, self.N, t, self.c)
