@@ -52,7 +52,8 @@ def serve() -> None:
         while busy.wait():
             time.sleep(HEARTBEAT_SECONDS)
             if busy.is_set():
-                send(HEARTBEAT, (Pulse.calls, _place()))
+                # A call that is importing a large library is slow, but getting on.
+                send(HEARTBEAT, (Pulse.calls + len(sys.modules), _place()))
 
     threading.Thread(target=beat, daemon=True).start()
     watch_opens()

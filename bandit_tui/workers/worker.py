@@ -12,7 +12,8 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,8 @@ STUCK_SECONDS = 1.0
 STARTING_SECONDS = 0.05
 SERVE = "import bandit_tui.workers.serve as s; s.serve()"
 
+_usual_patience = ContextVar("usual_patience", default=20.0)
+
 
 class WorkerLostError(PluginError):
     """It ended without an answer, or never started."""
@@ -42,9 +45,19 @@ class WorkerLostError(PluginError):
 def patience() -> float:
     """The seconds that one call of a user's code may take."""
     try:
-        return float(os.environ.get("BANDIT_TUI_PATIENCE", 20))
+        return float(os.environ.get("BANDIT_TUI_PATIENCE", _usual_patience.get()))
     except ValueError as error:
         raise PluginError("BANDIT_TUI_PATIENCE must be a number of seconds.") from error
+
+
+@contextmanager
+def impatient(seconds: float) -> Iterator[None]:
+    """For this thread's requests, unless the user has set the patience."""
+    token = _usual_patience.set(seconds)
+    try:
+        yield
+    finally:
+        _usual_patience.reset(token)
 
 
 class Worker:
