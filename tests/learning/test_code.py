@@ -1,5 +1,6 @@
 """Code exercises: right answers pass however they are written, and each mistake is named."""
 
+import itertools
 import sys
 import types
 
@@ -53,6 +54,15 @@ SLIPS = [
     ("epsilon_greedy", "integers(self.arms)", "integers(self.arms - 1)", "never reaches the last"),
     ("epsilon_greedy", "< self.epsilon", "> self.epsilon", "with probability 1 − ε"),
     ("epsilon_greedy", "< self.epsilon", "< self.epsilon / t", "should be 20%, 40%, 20% and 20%"),
+    ("sample_average", "self.N[arm] += 1", "arm = self.argmax(self.Q); self.N[arm] += 1",
+     "the wrong arm is updated"),
+    ("epsilon_greedy", "self.rng.random()", "vars(self).setdefault('u', self.rng.random())",
+     "drawn once and kept"),
+    ("epsilon_greedy", "integers(self.arms)", "integers(min(self.arms, 4))", "it should be 17%"),
+    ("gradient", "((a == arm) - p)", "((a == arm) - self.policy()[a])", "work it out once"),
+    ("thompson", "self.rng.normal(mean, math.sqrt(v))",
+     "vars(self).setdefault(f'{len(draws)} {n}', self.rng.normal(mean, math.sqrt(v)))",
+     "drawn once and kept"),
     ("epsilon_greedy", "epsilon = Number", "eps = Number", "epsilon = Number(0.1)"),
     ("constant_step", "self.alpha * (r", "(1 - self.alpha) * (r", "α and 1 − α are swapped"),
     ("constant_step", "[self.initial]", "[0.0]", "reward 1 your Q is 0.1; it should be 4.6"),
@@ -76,6 +86,30 @@ def test_a_slip_in_real_code_is_named(exercise, right, wrong, words):
     mark = marked(loaded(text.replace(right, wrong)))
     assert not mark.right
     assert words in " ".join(mark.sentences)
+
+
+@pytest.mark.parametrize(
+    ("usual", "unusual"),
+    [
+        ("return self.argmax(self.Q)", "return np.array(self.argmax(self.Q))"),
+        ("def start(self):", "def start(self):\n        np.random.seed(0); self.rng = np.random"),
+    ],
+)
+def test_an_unusual_way_that_the_engine_takes_passes(usual, unusual):
+    text = filled_in("epsilon_greedy").replace("self.rng.integers(", "self.rng.choice(")
+    assert usual in text
+    assert marked(loaded(f"import numpy as np\n{text.replace(usual, unusual)}")).difference == ""
+
+
+def test_a_slow_agent_does_not_race_and_a_crawling_one_is_not_waited_for(monkeypatch):
+    def at_pace(seconds):
+        clock = types.SimpleNamespace(perf_counter=itertools.count(0, seconds / 2).__next__)
+        monkeypatch.setattr("bandit_tui.learn.code.student.time", clock)
+        return marked(loaded(filled_in("ucb")), race=True)
+
+    assert at_pace(1e-6).race.experiment.runs == 101
+    assert (slow := at_pace(0.01)).right and not slow.race
+    assert "is too slow to check" in at_pace(0.1).difference
 
 
 class Follower:
@@ -149,15 +183,25 @@ def test_new_and_check_from_the_command_line(home):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("while True: pass", "look for an endless loop"),
+        ("while True: pass", "one call ran for 1.5 s; look for an endless loop"),
         ("import os; os._exit(3)", "exited with status 3"),
         ("return (", "SyntaxError"),
     ],
 )
 def test_a_file_that_hangs_or_exits_gets_a_mark(home, monkeypatch, code, words):
-    monkeypatch.setenv("BANDIT_TUI_PATIENCE", "1" if "while" in code else "20")
+    monkeypatch.delenv("BANDIT_TUI_PATIENCE", raising=False)
     text = filled_in("ucb").replace("if 0 in", f"{code}\n        if 0 in")
     (home / "mine.py").write_text(text)
     (mark,) = check_file(home / "mine.py")
     assert words in mark.difference
     assert not [name for name in sys.modules if name.startswith("plugin_")]
+
+
+def test_a_slow_import_is_not_taken_for_a_hang(home, monkeypatch):
+    monkeypatch.delenv("BANDIT_TUI_PATIENCE", raising=False)
+    library = (
+        "import sys, time\n"
+        "for part in range(200): sys.modules[f'part{part}'] = sys; time.sleep(0.01)\n"
+    )
+    (home / "mine.py").write_text(library + filled_in("ucb"))
+    assert [mark.difference for mark in check_file(home / "mine.py")] == [""]

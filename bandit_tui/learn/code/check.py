@@ -28,9 +28,14 @@ from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Result
 from bandit_tui.testbed.simulation import Simulation
+from bandit_tui.workers.worker import impatient
 
 RACE_RUNS, RACE_STEPS = 101, 100
 """Over 100 runs, judging a result has no need to import SciPy."""
+SLOWEST_RACER = 1e-4
+"""Seconds a step. Any slower, and the race would keep the answer waiting."""
+PATIENCE_SECONDS = 1.5
+"""For one call. The histories take tens of thousands, so a right answer's are far shorter."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,7 @@ class Mark:
         ]
 
 
+@impatient(PATIENCE_SECONDS)
 def check_file(path: Path) -> list[Mark]:
     """A mark for each exercise in it. Raises `InputError` if it cannot be read or has none."""
     try:
@@ -75,6 +81,7 @@ def check_file(path: Path) -> list[Mark]:
     return [_check(Origin(source, name), exercise_named(found[name]), True) for name in found]
 
 
+@impatient(PATIENCE_SECONDS)
 def check_agent(kind: type, race: bool = False) -> Mark:
     """For an agent in a catalog. Whatever is wrong with it, this returns a mark."""
     (origin,), name = origins([kind]), getattr(kind, "exercise", "")
@@ -111,13 +118,15 @@ def _examine(origin: Origin, name: str, race: bool) -> Mark:
     # Under a name of ours, since its own may be that of the built-in agent.
     catalog = catalog_with([type(kind.__name__, (kind,), {"name": "yours"})])
     with _hushed():
-        mark, form = _best_mark(origin, name)
-        return _raced(mark, form, catalog) if race and mark.right else mark
+        student = Student(origin)
+        mark, form = _best_mark(student, name)
+        races = race and mark.right and student.pace < SLOWEST_RACER
+        return _raced(mark, form, catalog) if races else mark
 
 
-def _best_mark(origin: Origin, name: str) -> tuple[Mark, Exercise]:
+def _best_mark(student: Student, name: str) -> tuple[Mark, Exercise]:
     """It must be right for each kind of reward whose parameters it declares, or else for any."""
-    declared = origin.load().parameters.keys()
+    declared = student.kind.parameters.keys()
     forms = [form for form in EXERCISES[name] if declared.isdisjoint(form.unless)]
     claimed = [form for form in forms if not declared.isdisjoint(form.marks)]
 
@@ -128,12 +137,11 @@ def _best_mark(origin: Origin, name: str) -> tuple[Mark, Exercise]:
     for form in claimed or forms:
         kind = kinds.setdefault(bool(claimed) and form.cases[0].wins, [])
         if not any(mark.right for mark, _ in kind):
-            kind.append((_mark(origin, name, form), form))
+            kind.append((_mark(student, name, form), form))
     return min((max(kind, key=progress) for kind in kinds.values()), key=progress)
 
 
-def _mark(origin: Origin, name: str, form: Exercise) -> Mark:
-    student = Student(origin)
+def _mark(student: Student, name: str, form: Exercise) -> Mark:
     for needed, value in form.needs.items():
         if needed not in student.kind.parameters:
             return Mark(name, f"Declare the parameter in the class: {needed} = Number({value}).")
@@ -154,7 +162,7 @@ def _outside(kind: type) -> dict[str, bytes]:
 
 def _raised(error: PluginError, student: Student, name: str) -> tuple[str, str]:
     cause, said = error.__cause__, str(error).rstrip(".")
-    if isinstance(cause, NotImplementedError) or not student.doing:
+    if isinstance(cause, NotImplementedError | TimeoutError) or not student.doing:
         return f"{said.replace('NotImplementedError: ', '')}.", ""
     case, fed = student.doing
     story = f"{replace(case, pulls=case.pulls[:fed]).told()}: {said}."

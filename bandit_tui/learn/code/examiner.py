@@ -12,7 +12,8 @@ from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import listed
 from bandit_tui.errors import PluginError
 from bandit_tui.learn.code.case import Case, number
-from bandit_tui.learn.code.exercises import Exercise
+from bandit_tui.learn.code.exercises import STEADY_STEPS, Exercise
+from bandit_tui.learn.code.mistakes import DRAWN_ONCE, OTHER_ARM
 from bandit_tui.learn.code.rules import Rule
 from bandit_tui.learn.code.student import Student
 
@@ -56,6 +57,19 @@ def _tell_memory(case: Case, kept: Array, rule: Rule, arm: int) -> str:
     return f"{case.told(arm)} your {name} is {yours}; it should be {right}."
 
 
+def _moves_others(kept: Array, case: Case) -> bool:
+    """Whether a pull ever changed the estimate of another arm."""
+    others = np.eye(case.arms)[[arm for arm, _ in case.pulls[1:]]] == 0
+    return bool((np.abs(np.diff(kept, axis=0))[others] > 0).any())
+
+
+def _tell_shares(counts: Array, chances: Array) -> str:
+    yours, right = (
+        listed([f"{p:.0%}" for p in row], 9) for row in (counts / counts.sum(), chances)
+    )
+    return f"your agent pulls the arms {yours} of the time; it should be {right}."
+
+
 class Examiner:
     def __init__(self, student: Student, exercise: Exercise) -> None:
         self._student, self._exercise = student, exercise
@@ -70,11 +84,21 @@ class Examiner:
             return found
         for case in self.cases:
             if (counts := self._wrong_choices(case)) is not None:
-                return self._tell_choices(case, counts), self._blame_choices(
-                    case, counts
-                ) or case.trap
+                mistake = self._blame_choices(case, counts) or case.trap
+                return self._tell_choices(case, counts), mistake
             self.passed += 1
-        return None
+        return self._fault_along_a_run()
+
+    def _fault_along_a_run(self) -> tuple[str, str] | None:
+        """Fresh agents that choose rightly between them may each be stuck with one draw."""
+        if not (case := self._exercise.steady):
+            return None
+        counts = self._student.choices_along(case, STEADY_STEPS)
+        if _fits(counts, self._exercise.right[0], case, PROOF):
+            self.passed += 1
+            return None
+        shares = _tell_shares(counts, self._exercise.right[0].chances(case))
+        return f"Over {STEADY_STEPS} steps of one run {shares}", DRAWN_ONCE
 
     def _fault_of_memory(self) -> tuple[str, str] | None:
         symbol, read = self._exercise.right[0].symbol, self._read
@@ -88,7 +112,10 @@ class Examiner:
             if kept is None:
                 return None if symbol == "H" else ("Keep each arm's estimate in self.Q.", "")
             read.append((case, kept))
-        return (words, self._blame([])) if (words := self._first_stray()) else None
+        if not (words := self._first_stray()):
+            return None
+        elsewhere = symbol == "Q" and any(_moves_others(kept, case) for case, kept in read)
+        return words, self._blame([]) or OTHER_ARM * elsewhere
 
     def _first_stray(self) -> str:
         for case, kept in self._read:
@@ -133,8 +160,7 @@ class Examiner:
             how = "pulls" if shares[wrong] == 1 else "sometimes pulls"
             wanted = "an untried arm" if len(allowed) > 1 else f"arm {allowed[0]}"
             return f"{case.told()} your agent {how} arm {wrong}; it should pull {wanted}."
-        yours, right = (listed([f"{p:.0%}" for p in row], 9) for row in (shares, chances))
-        return f"{case.told()} your agent pulls the arms {yours} of the time; it should be {right}."
+        return f"{case.told()} {_tell_shares(counts, chances)}"
 
     def _blame_choices(self, failed: Case, counts: Array) -> str:
         seen = [(failed, counts)]

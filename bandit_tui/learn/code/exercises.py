@@ -26,8 +26,11 @@ class Exercise:
     """Parameters that show an agent to be written for this form of the exercise."""
     unless: Sequence[str] = ()
     """Parameters that rule this form out."""
+    steady: Case | None = None
+    """A history over whose last STEADY_STEPS the chances hold still."""
 
 
+STEADY_STEPS = 200
 ONE_ARM = (0, 1), (0, -2), (0, 2)
 MIXED = (0, 1), (1, 3), (2, -1), (1, 0.5), (0, -2), (1, 2.5), (2, 4)
 LONG = tuple((t % 3 if t < 3 else t * t % 7 % 3, t * 37 % 11 / 2 - 2) for t in range(120))
@@ -86,6 +89,7 @@ _BETA = [
     Case(2, ((0, 1), (0, 0), (0, 0)), {"prior_wins": 8}, wins=True),
     Case(2, ((0, 1), (0, 0), (0, 0)), {"prior_losses": 8}, wins=True),
 ]
+_TWO_ALIKE = Case(3, ((1, 0), (2, 0)) + ((0, -20),) * (1 + STEADY_STEPS))
 
 EXERCISES = {
     "sample_average": [
@@ -104,9 +108,11 @@ EXERCISES = {
                 *_values(),
                 Case(4),
                 *(Case(4, SECOND_BEST, {"epsilon": epsilon}) for epsilon in (0.8, 0.2)),
+                Case(6, SECOND_BEST, {"epsilon": 1}),
             ],
             "epsilon_greedy",
             {"epsilon": 0.1},
+            steady=Case(5, SECOND_BEST + ((1, 2),) * STEADY_STEPS, {"epsilon": 0.2}),
         )
     ],
     "constant_step": [
@@ -126,7 +132,14 @@ EXERCISES = {
     ],
     "ucb": [Exercise([mistakes.UCB], mistakes.OF_UCB.items(), _UCB, "ucb", {"c": 2})],
     "gradient": [
-        Exercise(mistakes.GRADIENT, mistakes.OF_GRADIENT, _GRADIENT, "gradient", {"alpha": 0.2})
+        Exercise(
+            mistakes.GRADIENT,
+            mistakes.OF_GRADIENT,
+            _GRADIENT,
+            "gradient",
+            {"alpha": 0.2},
+            steady=Case(3, ((0, 0),) * STEADY_STEPS, {"alpha": 0.5}),
+        )
     ],
     "thompson": [
         Exercise(
@@ -135,6 +148,7 @@ EXERCISES = {
             _NORMAL,
             "thompson",
             marks=("prior_mean", "prior_sd", "noise"),
+            steady=_TWO_ALIKE,
         ),
         Exercise(
             [mistakes.BETA],
@@ -143,6 +157,7 @@ EXERCISES = {
             "thompson",
             environment="bernoulli",
             marks=("prior_wins", "prior_losses"),
+            steady=Case(3, ((0, 0),) * 2 * STEADY_STEPS, wins=True),
         ),
         Exercise(
             [mistakes.FLAT],
@@ -152,6 +167,7 @@ EXERCISES = {
             environment="gaussian(means=[1, 0.5, 0, -0.5, -1])",
             marks=("noise",),
             unless=("prior_mean", "prior_sd"),
+            steady=_TWO_ALIKE,
         ),
     ],
 }

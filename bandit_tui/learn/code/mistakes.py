@@ -37,6 +37,8 @@ BETA = Sampling(lambda seen: beta(wins(seen), losses(seen)))
 
 UNTRIED = "N is still 0: an untried arm goes first, and a pull is counted before you divide"
 OVERFLOW = "soft-max overflows: subtract the highest preference from them all first"
+DRAWN_ONCE = "a random number is drawn once and kept: draw afresh at every step"
+OTHER_ARM = "the wrong arm is updated: learn is told which, and it need not be the one you chose"
 
 
 def _updates(right: Values, own: dict[str, Callable[[Pull], float]]) -> dict[str, Rule]:
@@ -142,6 +144,7 @@ _PARTS = {
     "the pulled arm moves by 1, not 1 − π": {"direction": lambda one, pi: one - (1 - one) * pi},
     "the pulled arm moves by π, not 1 − π": {"direction": lambda one, pi: (2 * one - 1) * pi},
     "the other arms move by 1 − π, not π": {"direction": lambda one, pi: (2 * one - 1) * (1 - pi)},
+    "π is worked out anew as each H changes: work it out once, first": {"at_once": False},
     "the step goes down the gradient, not up": {"direction": lambda one, pi: pi - one},
     "0.1 is written in place of self.alpha": {"alpha": lambda _: 0.1},
     "the highest preference is pulled, not an arm drawn from π": {"policy": shared},

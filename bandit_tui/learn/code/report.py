@@ -19,7 +19,7 @@ def mark_lines(mark: Mark, width: int, look: Look) -> list[Text]:
     heading = f"{'✓' if mark.right else '✗'} {mark.exercise or 'The file'} {verdict}."
     lines = [Text(heading, look.ink(role)), *(Text(look.words(s)) for s in mark.sentences)]
     if not (race := mark.race):
-        return lines
+        return lines + [Text("It is too slow to race the built-in agent.")] * mark.right
     sizes = f"{race.experiment.runs} runs of {race.experiment.steps} steps"
     lines += [Text(), Text(f"The race, on {sizes}: total regret", "bold")]
     regrets = [result.summary["total_regret"].mean for result in race.results]

@@ -109,14 +109,18 @@ class Ascent:
     """Of 1 at the pulled arm and 0 elsewhere, and of π."""
     alpha: Callable[[float], float] = float
     policy: Callable[[Array], Array] = softmax
+    at_once: bool = True
+    """Whether all preferences move by the same π."""
 
     def memories(self, case: Case) -> Array:
         rows, rewards = [np.zeros(case.arms)], []
         for arm, reward in case.pulls:
             rewards.append(reward)
             baseline = self.baseline(rewards) if case["baseline"] else 0
-            direction = self.direction(np.eye(case.arms)[arm], softmax(rows[-1]))
-            rows.append(rows[-1] + self.alpha(case["alpha"]) * (reward - baseline) * direction)
+            H, step = rows[-1].copy(), self.alpha(case["alpha"]) * (reward - baseline)
+            for moved in [slice(None)] if self.at_once else range(case.arms):
+                H[moved] += step * self.direction(np.eye(case.arms)[arm], softmax(H))[moved]
+            rows.append(H)
         return np.array(rows)[1:]
 
     def chances(self, case: Case) -> Array:
