@@ -3,20 +3,24 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 
+from bandit_tui.classroom.finished import Finished
 from bandit_tui.classroom.submissions import Submission
 from bandit_tui.errors import InputError, printable
 from bandit_tui.learn.code.check import check_agent
 from bandit_tui.plugins.loading import Catalog, NoPluginError, catalog_with
+from bandit_tui.testbed.cluster import ClusterExecutor
 from bandit_tui.testbed.executor import Pace, Updates, in_worker
 from bandit_tui.testbed.job import Job
 from bandit_tui.testbed.plan import Plan
-from bandit_tui.testbed.result import AgentResult
+from bandit_tui.testbed.result import AgentResult, Result
 from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.testbed.sweeps import without_unused
 from bandit_tui.workers.allowance import Allowance
+from bandit_tui.workers.pool import silence_workers
 
 NO_AGENT = "It has no subclass of PlainAgent or Agent. See `bandit-tui new`."
 NO_CHOOSE = "an agent needs a choose"
@@ -70,6 +74,8 @@ class Marker:
     on_progress: Callable[[Submission, float], object]
     """It is told the share done of the agent that is playing."""
     cancel: Event
+    finished: Finished | None
+    cluster: ClusterExecutor | None
 
     def entries(self, submission: Submission) -> list[Entrant]:
         """One for each agent. A submission without any is a failed entry, unless it is a helper."""
@@ -88,10 +94,13 @@ class Marker:
                     if not (names := list(catalog))[place:]:
                         return
                     entry.agent, kind = list(catalog.items())[place]
-                    self._play(entry, catalog, submission)
+                    experiment = replace(self.plan.experiment, agents=(entry.agent,))
+                    plan = Plan(without_unused(experiment), catalog)
                 except InputError as error:
-                    entry.results, entry.failure = [], printable(str(error), 400)
-            entry.seconds, place = allowance.seconds, place + 1
+                    entry.failure, entry.seconds = printable(str(error), 400), allowance.seconds
+                else:
+                    self._play(entry, plan, submission, allowance)
+            place += 1
             is_a_base = len(names) > 1 or file.absolute() in submission.imported
             if not (is_a_base and NO_CHOOSE in (entry.failure or "")):
                 yield replace(entry, check=self._check(kind))
@@ -118,10 +127,39 @@ class Marker:
         catalog.environments = self.plan.catalog.environments
         return catalog
 
-    def _play(self, entry: Entrant, catalog: Catalog, submission: Submission) -> None:
-        assert entry.agent
-        plan = Plan(without_unused(replace(self.plan.experiment, agents=(entry.agent,))), catalog)
+    def _play(
+        self, entry: Entrant, plan: Plan, submission: Submission, allowance: Allowance
+    ) -> None:
+        played: Result | str
+        if saved := self.finished and self.finished.find(plan):
+            played, entry.seconds = saved
+        elif self.cluster:
+            there = partial(_played_on_a_node, plan, self.limits)
+            played, entry.seconds = self.cluster.call(there, self.cancel)
+        else:
+            played = _played(plan, partial(self.on_progress, submission))
+            entry.seconds = allowance.seconds
+        if isinstance(played, str):
+            entry.failure = played
+            return
+        entry.results = played.results
+        if self.finished and not saved:
+            self.finished.add(plan, played, entry.seconds, submission.path)
+
+
+def _played(plan: Plan, on_progress: Callable[[float], object]) -> Result | str:
+    """Or why it failed."""
+    try:
         simulation = Simulation(plan, InOrder())
         for _ in simulation.rounds():
-            self.on_progress(submission, simulation.progress)
-        entry.results = simulation.result().results
+            on_progress(simulation.progress)
+    except InputError as error:
+        return printable(str(error), 400)
+    return replace(simulation.result(), catalog=None)  # It need not be sent back from a cluster.
+
+
+def _played_on_a_node(plan: Plan, limits: Limits) -> tuple[Result | str, float]:
+    """In a metered process there, and never in Dask's own."""
+    silence_workers()
+    with Allowance(limits.seconds, limits.megabytes) as allowance:
+        return _played(plan, lambda share: None), allowance.seconds

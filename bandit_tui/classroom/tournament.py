@@ -11,11 +11,13 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.classroom.entries import Entrant, Limits, Marker
+from bandit_tui.classroom.finished import Finished
 from bandit_tui.classroom.submissions import Submission
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.tables import Cells
 from bandit_tui.plugins.loading import Catalog
+from bandit_tui.testbed.cluster import ClusterExecutor
 from bandit_tui.testbed.executor import LocalExecutor
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
@@ -135,16 +137,22 @@ def hold(
     limits: Limits,
     jobs: int | None,
     report: Callable[[float], object],
+    finished: Finished | None,
+    cluster: ClusterExecutor | None,
 ) -> League:
     """The plan's agents always play, to prove its environments, but are ranked only if asked."""
-    executor, shares = LocalExecutor(jobs), {submission.path: 0.0 for submission in submissions}
+    executor, shares = (
+        cluster or LocalExecutor(jobs),
+        {submission.path: 0.0 for submission in submissions},
+    )
     teachers = _teachers_entries(Simulation(plan, executor).finish())
     cancel = Event()
 
     def on_progress(submission: Submission, share: float) -> None:
         shares[submission.path] = max(shares[submission.path], share)
 
-    marker, threads = Marker(plan, limits, on_progress, cancel), ThreadPoolExecutor(executor.size)
+    marker = Marker(plan, limits, on_progress, cancel, finished, cluster)
+    threads = ThreadPoolExecutor(executor.size)
     try:
         marking = {threads.submit(marker.entries, each): each.path for each in submissions}
         while (state := wait(marking, 0.2, FIRST_EXCEPTION)).not_done:

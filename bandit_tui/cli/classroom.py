@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from bandit_tui.cli.options import (
     experiment_options,
     game_options,
     glyphs_option,
+    long_job_options,
     look_options,
     overridden,
 )
@@ -94,6 +96,7 @@ def _positive(context: click.Context, option: click.Parameter, value: float | No
               help="Save marks as .csv or .json, or a figure. Repeatable.")  # fmt: skip
 @click.option("--table", type=click.Choice([MARKS, *TABLES]), default=MARKS,
               help="What a .csv holds.")  # fmt: skip
+@long_job_options
 @glyphs_option
 def tournament(
     folder: Path,
@@ -105,6 +108,8 @@ def tournament(
     as_json: bool,
     outputs: tuple[Path, ...],
     table: str,
+    checkpoint: Path | None,
+    scheduler: str | None,
     glyphs: str | None,
     **options: Any,
 ) -> None:
@@ -113,14 +118,16 @@ def tournament(
     Entries run with your rights: they can read, change and delete whatever you can.
     """
     from bandit_tui.classroom.entries import Limits
+    from bandit_tui.classroom.finished import Finished
     from bandit_tui.classroom.league_table import league_lines
-    from bandit_tui.classroom.marks import check_league_output, save_league, to_json
+    from bandit_tui.classroom.marks import check_league_output, refuse_planted, save_league, to_json
     from bandit_tui.classroom.submissions import find_submissions
     from bandit_tui.classroom.tournament import MEGABYTES, default_seconds, hold
     from bandit_tui.cli.output import Printer, progress_bar
     from bandit_tui.cli.run import check_plan
     from bandit_tui.files.experiments import find_experiment
     from bandit_tui.files.inputs import named_inputs
+    from bandit_tui.testbed.cluster import ClusterExecutor
     from bandit_tui.testbed.experiment import Experiment
     from bandit_tui.testbed.plan import Plan
     from bandit_tui.workers.pool import silence_workers
@@ -130,12 +137,17 @@ def tournament(
     asked = overridden(find_experiment(experiment) if experiment else Experiment(), options)
     plan = Plan(replace(asked, agents=asked.agents or ("random",)), catalog_with(plugins))
     submissions = find_submissions(folder, plan.catalog.files)
-    check_plan(plan, outputs, None, [*plan.catalog.files, *named_inputs(experiment)])
+    check_plan(plan, outputs, checkpoint, [*plan.catalog.files, *named_inputs(experiment)])
     for output in outputs:
         check_league_output(output, folder)
     limits = Limits(time_limit or default_seconds(plan), memory_limit or MEGABYTES)
-    with progress_bar() as report:
-        league = hold(folder, submissions, plan, bool(asked.agents), limits, jobs, report)
+    if checkpoint:
+        refuse_planted(checkpoint, folder)
+    finished = Finished(checkpoint, limits) if checkpoint else None
+    connected = closing(ClusterExecutor(scheduler)) if scheduler else nullcontext()
+    with connected as cluster, progress_bar() as report:
+        ranked = bool(asked.agents)
+        league = hold(folder, submissions, plan, ranked, limits, jobs, report, finished, cluster)
     for output in outputs:
         save_league(league, output, None if table == MARKS else table)
     if as_json:

@@ -20,6 +20,7 @@ from bandit_tui.cli.options import (
     game_options,
     glyphs_option,
     hand_in_options,
+    long_job_options,
     look_options,
     output_options,
     overridden,
@@ -100,10 +101,7 @@ def open_app(
 @experiment_options
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @output_options
-@click.option(
-    "--checkpoint", type=FILE, metavar="FILE", help="Save progress here, and carry on from it."
-)
-@click.option("--scheduler", metavar="ADDRESS", help="Use this Dask scheduler.")
+@long_job_options
 @glyphs_option
 def run(
     experiment: str | None,

@@ -93,6 +93,11 @@ output_options = _together(
     click.option("--table", type=click.Choice(TABLES), default=TABLES[0],
                  help="What a .csv holds."),
 )  # fmt: skip
+long_job_options = _together(
+    click.option("--checkpoint", type=FILE, metavar="FILE",
+                 help="Save progress here, and carry on from it."),
+    click.option("--scheduler", metavar="ADDRESS", help="Use this Dask scheduler."),
+)  # fmt: skip
 hand_in_options = _together(
     click.option("--board", metavar="FOLDER", type=FILE, help="Hand the finished game in here."),
     click.option("--name", metavar="NAME", help="On the board, if not your user name."),

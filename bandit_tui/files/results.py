@@ -1,5 +1,6 @@
 """Results as versioned JSON."""
 
+import mmap
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -58,7 +59,10 @@ def _entry(item: AgentResult) -> dict[str, Any]:
 
 
 def read_result(path: Path) -> Result:
-    name, text = printable(path.name), open_document(path)
+    return parse_result(open_document(path), printable(path.name))
+
+
+def parse_result(text: bytes | mmap.mmap, name: str) -> Result:
     try:
         document = parse_document(text)
         if document["format"] not in (1, FORMAT):

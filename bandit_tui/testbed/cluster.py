@@ -4,13 +4,17 @@ import logging
 import time
 import uuid
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from functools import partial
-from typing import Any
+from threading import Event
+from typing import Any, TypeVar, cast
 
 from bandit_tui.errors import InputError, printable
 from bandit_tui.plugins.origin import origins
 from bandit_tui.testbed.executor import Pace, Updates, in_worker
 from bandit_tui.testbed.job import Job, JobResult, guarded, run
+
+T = TypeVar("T")
 
 PATIENCE_SECONDS = 10
 TASK_SECONDS = 2.0
@@ -72,18 +76,26 @@ class ClusterExecutor:
                 self.size, asked = self._workers(), time.monotonic()
             updates = []
             for future in [future for future in running if future.done()]:
-                job, results = running.pop(future), self._results(future)
+                job, results = running.pop(future), self._answer(future)
                 updates += [(job, result) for result in results]
                 waiting += [job.after(results[-1])] if results[-1].states else []
             time.sleep(0 if updates else 0.01)
             yield updates
 
+    def call(self, function: Callable[[], T], cancel: Event) -> T:
+        """On one of its workers. Any thread may ask."""
+        future = self._client.submit(function, key=uuid.uuid4().hex)
+        while not future.done():
+            if cancel.wait(0.01):
+                raise CancelledError
+        return cast(T, self._answer(future))
+
     def close(self) -> None:
         self._client.close()
 
-    def _results(self, future: Any) -> list[JobResult]:
+    def _answer(self, future: Any) -> Any:
         try:
-            return list(future.result())
+            return future.result()
         except Exception as error:
             raise InputError(
                 f"The cluster failed: {type(error).__name__}: {printable(str(error), 200)} "

@@ -153,6 +153,30 @@ def test_an_interrupted_tournament_leaves_no_process():
     assert process.returncode == 143 and not psutil.pid_exists(pid)
 
 
+def test_a_checkpoint_spares_the_entries_that_are_finished_and_unchanged():
+    def played(*words):
+        Path("played").write_text("")
+        found = entries("in", "--checkpoint=league.db", "-a", "ucb", "-o", "curves.csv", *words)
+        return found, "".join(sorted(set(Path("played").read_text())))
+
+    for name in "abc":
+        write(f"in/{name}.py", choose=f"t == 20 and print(end='{name}', file=open('played', 'a'))")
+    write("in/d.py", choose="print(end='d', file=open('played', 'a')); 1 / 0")
+    first, who = played()
+    again, rerun = played()
+    assert (who, rerun) == ("abcd", "d") and again[:4] == first[:4]
+    Path("in/b.py").write_text(Path("in/b.py").read_text().replace("0.1", "0.9"))
+    assert played()[1] == "bd"
+    assert played("--seed=4")[1] == "abcd"
+
+
+def test_a_checkpoint_notices_a_change_to_a_file_that_an_entry_reads():
+    write("in/a.py", top="ARM = int(open('arm.txt').read())", choose="return ARM")
+    for arm, score in ("0", 0), ("1\n", 2):
+        Path("arm.txt").write_text(arm)
+        assert entries("in", "-e", "bernoulli(means=[1, 0])", "--checkpoint=x")[0]["score"] == score
+
+
 def test_archives_and_virtual_environments_hold_no_entries():
     for file in "ann/a.py", "ann/venv/lib/b.py", "__MACOSX/ann/a.py", "ann/._a.py", ".git/c.py":
         write(f"in/{file}")
@@ -173,6 +197,8 @@ def test_archives_and_virtual_environments_hold_no_entries():
         (["in", "--time-limit=0"], "--time-limit must be a number above 0"),
         (["in", "--time-limit=nan"], "--time-limit must be a number above 0"),
         (["in", "-e", "bernouli"], "Did you mean 'bernoulli'"),
+        (["in", "--checkpoint", "in/a.py"], "file is not a database. It was left alone"),
+        (["in", "--checkpoint", "in/marks.csv"], "is a link in a shared folder"),
         (["in", "-o", "in/a.py"], "Cannot tell the format"),
         (["in", "-o", "in/marks.csv"], "is a link in a shared folder"),
     ],

@@ -17,6 +17,7 @@ from bandit_tui.testbed import cluster
 from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.schedule import single_jobs
+from tests.classroom.entrants import write
 from tests.support import COMMAND, command, run, wait_until
 
 AGENTS = ["my_agent", "thompson", "epsilon_greedy(epsilon=[0.1, 0.2])"]
@@ -186,6 +187,15 @@ def test_a_plug_in_keeps_its_process_from_one_task_of_a_cluster_to_the_next(monk
     assert process.status() != psutil.STATUS_ZOMBIE
 
 
+def tournament(*words):
+    """Of a sound entry and one that hangs, without the seconds that each took."""
+    write("in/sound.py")
+    write("in/hangs.py", choose="while True: pass")
+    sizes = "--runs=5", "--steps=20", "--time-limit=1"
+    printed = command("tournament", "in", *sizes, "--json", *words).stdout
+    return [entry | {"seconds": 0} for entry in json.loads(printed)["entries"]]
+
+
 def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
     from distributed import Client
 
@@ -221,5 +231,7 @@ def test_a_dask_cluster_gives_identical_results_even_if_a_worker_dies(home):
             doomed.kill()
             slow.unlink()
             out, error = process.communicate()
+        league = tournament("--scheduler", client.scheduler.address)
     assert process.returncode == 0, error
     assert json.loads(out) == uninterrupted
+    assert league == tournament() and "time limit" in league[1]["failure"]
