@@ -36,15 +36,14 @@ class Reader(ScrollingCanvas, can_focus=True):
         """With room for the scrollbar."""
         if self._laid_out[0] != (width, self.look):
             self._laid_out = (width, self.look), self._content(max(width - 1, 20))
+            self.set_rows(len(self._laid_out[1]))
         return self._laid_out[1]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.text_lines(width))
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
-        lines = self.text_lines(width)
-        self.set_rows(len(lines))
-        return lines[self.scroll_offset.y :][:height]
+        return self.text_lines(width)[self.scroll_offset.y :][:height]
 
     def turn(self, pages: int) -> None:
         self.scroll_relative(y=pages * max(1, self.size.height - 2), animate=False, immediate=True)
