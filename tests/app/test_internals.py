@@ -7,19 +7,21 @@ from functools import cache
 from importlib import import_module
 
 from textual import constants
-from textual._compositor import LayoutUpdate
+from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.drivers import linux_driver
 from textual.screen import Screen
 
 from bandit_tui.ui.terminal import internals
-from tests.app.driver import opened
 from tests.support import ROOT
 
 
 def test_textuals_private_names_have_not_moved():
     assert list(inspect.signature(App._display).parameters) == ["self", "screen", "renderable"]
-    assert {"_driver", "_closed", "_batch_count"} <= set(vars(App()))
+    assert "renderable.render_segments(console)" in inspect.getsource(App._display)
+    assert "self._end_batch()" in inspect.getsource(App.batch_update)
+    assert set(vars(ChopsUpdate([], [], []))) == {"chops", "spans", "chop_ends"}
+    assert "strips" in vars(LayoutUpdate([], None)) and "_driver" in vars(App())
     assert isinstance(App._background_screens, property)
     assert "self._compositor = Compositor()" in inspect.getsource(Screen)
     driver = inspect.getsource(linux_driver.LinuxDriver)
@@ -27,20 +29,6 @@ def test_textuals_private_names_have_not_moved():
         assert use in driver
     assert "constants.DISABLE_KITTY_KEY" in driver and constants.DISABLE_KITTY_KEY
     assert issubclass(internals.SturdyDriver, linux_driver.LinuxDriver)
-
-
-async def test_the_first_frame_of_a_screen_covers_the_last_screen(monkeypatch):
-    first = {}
-
-    def display(app, screen, renderable):
-        if renderable is not None and not app._batch_count:
-            first.setdefault(type(screen).__name__, type(renderable))
-
-    monkeypatch.setattr(App, "_display", display)
-    async with opened() as driver:
-        await driver.press("p")
-        await driver.until(lambda: "PlayPage" in first)
-    assert first["PlayPage"] is LayoutUpdate
 
 
 @cache

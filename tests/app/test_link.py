@@ -1,6 +1,5 @@
 """Where the link's speed cannot be seen, even the frames that keys ask for keep to the budget."""
 
-from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -14,19 +13,14 @@ async def test_a_held_key_is_held_back_only_in_tmux_over_ssh(names, monkeypatch)
         monkeypatch.delenv(name, raising=False)
     for name in names:
         monkeypatch.setenv(name, "set")
-    holds = []
-
-    @contextmanager
-    def batch_update():
-        holds.append(True)
-        yield
-
     wire = SimpleNamespace(written=0, write=len)
-    link = Link(SimpleNamespace(batch_update=batch_update), wire)
+    frames = [BYTES_A_SECOND // 4, 100 * BYTES_A_SECOND, 1]
+
+    def send_frame():
+        wire.written += frames.pop(0)
+
+    link = Link(wire, send_frame)
     monkeypatch.setattr(link, "_answering_until", float("inf"))
-    wire.written = BYTES_A_SECOND // 4
-    link.frame_painted()
-    assert not holds
-    wire.written = 100 * BYTES_A_SECOND
-    link.frame_painted()
-    assert bool(holds) == (len(names) == 2)
+    for _ in range(3):
+        link.send_when_clear()
+    assert frames == [1] * (len(names) == 2)

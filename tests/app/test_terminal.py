@@ -18,7 +18,7 @@ from tests.commands.test_long_jobs import all_gone, workers
 from tests.support import COMMAND, command, wait_until
 from tests.terminal import Terminal
 
-RIGHT, CTRL_C = "\x1b[C", "\x03"
+UP, RIGHT, CTRL_C = "\x1b[A", "\x1b[C", "\x03"
 
 
 def restored(terminal):
@@ -84,6 +84,26 @@ def test_bytes_that_are_not_utf_8_and_a_tiny_window_do_no_harm():
         terminal.expect("Standings")
         terminal.send("1")
         terminal.expect(" of 1 ")
+
+
+def test_a_key_sends_little_and_the_differences_add_up_to_a_whole_screen():
+    with Terminal("--runs", "50", size=(120, 40)) as terminal:
+        terminal.expect(lambda text: "leader" in text and "pause" not in text)
+        terminal.send("?")
+        terminal.expect("esc closes")
+        terminal.send("?i")
+        terminal.expect("Step 1:")
+        terminal.send("c")
+        terminal.expect(lambda text: "leader" in text and terminal.watch(0.3) == 0)
+        before = len(terminal.received)
+        terminal.send(UP)
+        terminal.expect(lambda text: text.count("▸● ε-greedy ε=0.01") == 2)
+        terminal.expect(lambda _: terminal.watch(0.3) == 0)
+        assert len(terminal.received) - before < 1000
+        shown = terminal.text
+        terminal.screen.reset()
+        terminal.process.kill(signal.SIGWINCH)
+        terminal.expect(lambda text: text == shown)
 
 
 def test_an_idle_app_sends_nothing():

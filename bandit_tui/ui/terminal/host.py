@@ -56,8 +56,9 @@ class Host(Internals):
     @on(events.Mount)
     def _connect(self) -> None:
         self._feed_keys()
+        self.app_resume_signal.subscribe(self, lambda _: self.forget_frame(), immediate=True)
         if sys.platform != "win32" and self.wire:
-            self._link = Link(self, self.wire)
+            self._link = Link(self.wire, self.send_frame)
             handle = asyncio.get_running_loop().add_signal_handler
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 handle(number, self.leave, 128 + number)
@@ -82,6 +83,9 @@ class Host(Internals):
         else:
             await super().on_event(event)
 
+    def on_resize(self) -> None:
+        self.forget_frame()
+
     @work(group="watch")
     async def _feed_keys(self) -> None:
         await self.typeahead.feed()
@@ -105,7 +109,6 @@ class Host(Internals):
                 signal.signal(signal.SIGTSTP, handler)
                 self._await_foreground()
             self._link.draining = False
-            self.screen.refresh()
 
     def _retake_terminal(self) -> None:
         """SIGSTOP gives no warning, and the shell then sets the terminal to read lines."""
@@ -138,6 +141,5 @@ class Host(Internals):
     async def action_quit(self) -> None:
         self.leave()
 
-    def frame_painted(self) -> None:
-        if self._link:
-            self._link.frame_painted()
+    def frame_ready(self) -> None:
+        self._link.send_when_clear() if self._link else self.send_frame()

@@ -2,17 +2,19 @@
 
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from encodings import utf_8
 from typing import IO, Any, Protocol, cast
 
-from rich.console import RenderableType
+from rich.console import COLOR_SYSTEMS, Console, RenderableType
 from textual import constants
-from textual._compositor import LayoutUpdate
+from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
 from textual.strip import Strip
+
+from bandit_tui.ui.terminal.mirror import Mirror
 
 # Under the kitty protocol, keypads and other alphabets send keys that no binding names. Without it
 # the terminal translates them, as it does for the shell.
@@ -27,7 +29,9 @@ class Wire(Protocol):
 
 
 class Internals(App[None]):
-    _drawn: Screen[Any] | None = None
+    _mirror: Mirror
+    _mirrored: object = None
+    """The screen and the size that the mirror is of."""
 
     def get_driver_class(self) -> type[Driver]:
         return super().get_driver_class() if sys.platform == "win32" else SturdyDriver
@@ -41,18 +45,52 @@ class Internals(App[None]):
         """What is on the screen, for tests and screenshots."""
         return self.screen._compositor.render_strips()
 
-    def frame_painted(self) -> None:
-        """Called after each frame."""
+    def forget_frame(self) -> None:
+        """The terminal may no longer show what it was sent."""
+        self._mirrored = None
+        self.screen.refresh()
+
+    def frame_ready(self) -> None:
+        self.send_frame()
+
+    def send_frame(self) -> None:
+        """All that has changed since the last one."""
+        if self._mirrored and self._mirror.behind:
+            super()._display(self.screen, cast(RenderableType, _Changes(self._mirror)))
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        if renderable is not None and not self._batch_count and screen is not self._drawn:
-            # Textual drops a new screen's first frames, and may then draw a part over the old one.
-            self._drawn = screen
-            if not isinstance(renderable, LayoutUpdate):
-                renderable = screen._compositor.render_update(True, self._background_screens)
-        super()._display(screen, renderable)
-        if renderable is not None and self.is_running and not self._closed:
-            self.frame_painted()
+        if self.is_headless or not isinstance(renderable, LayoutUpdate | ChopsUpdate):
+            return
+        if (subject := (screen, screen._compositor.size)) != self._mirrored:
+            colours = COLOR_SYSTEMS[self.console.color_system or "truecolor"]
+            self._mirrored, self._mirror = subject, Mirror(*subject[1], colours)
+            renderable = screen._compositor.render_update(True, self._background_screens)
+        for x, y, strip in _pieces(cast(LayoutUpdate | ChopsUpdate, renderable)):
+            self._mirror.put(x, y, strip)
+        self.frame_ready()
+
+    def _end_batch(self) -> None:
+        super()._end_batch()
+        self.frame_ready()  # Textual would drop a frame that was drawn during the batch.
+
+
+class _Changes(CompositorUpdate):
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror = mirror
+
+    def render_segments(self, console: Console) -> str:
+        return self._mirror.catch_up()
+
+
+def _pieces(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, Strip]]:
+    if isinstance(update, LayoutUpdate):
+        yield from ((0, y, Strip.join(line)) for y, line in enumerate(update.strips))
+        return
+    for y, left, right in update.spans:
+        if 0 <= y < len(update.chops):
+            for (x, strip), end in zip(update.chops[y].items(), update.chop_ends[y], strict=True):
+                if strip is not None and x < right and end > left:
+                    yield x, y, strip
 
 
 class _Decoder(utf_8.IncrementalDecoder):

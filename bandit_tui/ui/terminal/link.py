@@ -2,7 +2,7 @@
 
 SSH will buffer megabytes, so a write never blocks, and a key would wait behind all of them. Instead
 the terminal is asked where its cursor is. Its answer shows that everything before the question has
-arrived, and while too much is unanswered, painting is held. What changes meanwhile is merged into
+arrived, and while too much is unanswered, frames are held. What changes meanwhile is merged into
 the next frame. Frames that no key asked for are also held to a budget, however fast the link.
 tmux and screen answer in the terminal's place, so under them over SSH every frame is.
 """
@@ -11,10 +11,7 @@ import asyncio
 import os
 import time
 from collections import deque
-from contextlib import ExitStack
-from typing import Any
-
-from textual.app import App
+from collections.abc import Callable
 
 from bandit_tui.ui.terminal.internals import Wire
 
@@ -31,39 +28,51 @@ BURST_SECONDS = 0.5
 
 
 class Link:
-    def __init__(self, app: App[Any], wire: Wire) -> None:
-        self._app, self._wire = app, wire
+    def __init__(self, wire: Wire, send_frame: Callable[[], None]) -> None:
+        self._wire, self._send_frame = wire, send_frame
         self._questions: deque[int] = deque()
-        self._counted = self._asked_at = self._arrived = 0
+        self._asked_at = self._arrived = 0
         self._answers = self.draining = False
         self._owed, self._answered_when = 0, 0.0
         """Answers still to come, those that are no longer waited for included."""
         self._asked_when = self._budget_spent_until = 0.0
         self._answering_until = time.monotonic() + 1
-        self._hold: ExitStack | None = None
         self._alarm: asyncio.TimerHandle | None = None
-        self._missed_a_frame = False
         self._unseen = "SSH_CONNECTION" in os.environ and bool({"TMUX", "STY"} & os.environ.keys())
         self._all_sent_at = 0.0
 
-    def frame_painted(self) -> None:
-        if self._hold:  # Some repaints ignore the hold; Textual then drops them.
-            self._missed_a_frame = True
-            return
+    def send_when_clear(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        if (wait := self._held_until() - time.monotonic()) > 0 and not self.draining:
+            self._alarm = asyncio.get_running_loop().call_later(wait, self.send_when_clear)
+        else:
+            self._send()
+
+    def _held_until(self) -> float:
+        until = max(self._budget_spent_until, self._all_sent_at - BURST_SECONDS)
+        if self._answers and self._asked_at - self._arrived > MOST_UNANSWERED:
+            if time.monotonic() < self._asked_when + PATIENCE_SECONDS:
+                return max(until, self._asked_when + PATIENCE_SECONDS)
+            self._questions.clear()  # The answer may have been lost.
+            self._arrived = self._asked_at
+        return until
+
+    def _send(self) -> None:
+        before = self._wire.written
+        self._send_frame()
         now, written = time.monotonic(), self._wire.written
-        seconds = (written - self._counted) / BYTES_A_SECOND
+        seconds = (written - before) / BYTES_A_SECOND
         if now > self._answering_until:
             self._budget_spent_until = now + seconds
         if self._unseen:
             self._all_sent_at = max(now, self._all_sent_at) + seconds
-        self._counted = written
         # A terminal that has never answered is asked once, and never waited for.
         may_ask = (self._answers or not self._questions) and not self.draining
         if may_ask and written - self._asked_at >= ASK_EVERY:
             self._ask()
             self._asked_at, self._asked_when = written, now
             self._questions.append(written)
-        self._reconsider()
 
     def _ask(self) -> None:
         self._wire.write(WHERE_IS_THE_CURSOR)
@@ -74,12 +83,11 @@ class Link:
         self._owed = max(0, self._owed - 1)
         if self._questions:
             self._arrived = self._questions.popleft()
-        self._reconsider()
+        self.send_when_clear()
 
     def prompted(self) -> None:
         """The user has done something, and is waiting to see it."""
         self._answering_until, self._budget_spent_until = time.monotonic() + ANSWERING_SECONDS, 0
-        self._reconsider()
 
     async def drain(self, patience: float) -> None:
         """Waits for the last answers, which would otherwise be typed into the user's shell."""
@@ -92,25 +100,3 @@ class Link:
             if began < self._answered_when < now - SILENCE_SECONDS:
                 break
             await asyncio.sleep(0.01)
-        self._reconsider()
-
-    def _reconsider(self) -> None:
-        now = time.monotonic()
-        until = max(self._budget_spent_until, self._all_sent_at - BURST_SECONDS)
-        if self._answers and self._asked_at - self._arrived > MOST_UNANSWERED:
-            if now < self._asked_when + PATIENCE_SECONDS:
-                until = max(until, self._asked_when + PATIENCE_SECONDS)
-            else:  # The answer may have been lost.
-                self._questions.clear()
-                self._arrived = self._asked_at
-        if self._alarm:
-            self._alarm.cancel()
-        if until > now and not self.draining:
-            self._alarm = asyncio.get_running_loop().call_later(until - now, self._reconsider)
-            if not self._hold:
-                self._hold = ExitStack()
-                self._hold.enter_context(self._app.batch_update())
-        elif self._hold:
-            self._hold.close()
-            self._app.screen.refresh(repaint=self._missed_a_frame)
-            self._hold, self._missed_a_frame = None, False
