@@ -56,7 +56,7 @@ class Host(Internals):
     @on(events.Mount)
     def _connect(self) -> None:
         self._feed_keys()
-        self.app_resume_signal.subscribe(self, lambda _: self.forget_frame(), immediate=True)
+        self.app_resume_signal.subscribe(self, lambda _: self.forget_frames(), immediate=True)
         if sys.platform != "win32" and self.wire:
             self._link = Link(self.wire, self.send_frame)
             handle = asyncio.get_running_loop().add_signal_handler
@@ -83,8 +83,8 @@ class Host(Internals):
         else:
             await super().on_event(event)
 
-    def on_resize(self) -> None:
-        self.forget_frame()
+    def on_resize(self, event: events.Resize) -> None:
+        self.forget_frames(event.time)
 
     @work(group="watch")
     async def _feed_keys(self) -> None:

@@ -1,5 +1,6 @@
 """Every use of Textual's private names. A test fails when one of them moves."""
 
+import math
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from typing import IO, Any, Protocol, cast
 from rich.console import COLOR_SYSTEMS, Console, RenderableType
 from textual import constants
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
+from textual._time import get_time
 from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
@@ -30,6 +32,7 @@ class Wire(Protocol):
 
 class Internals(App[None]):
     _mirror: Mirror
+    _mirrored_at: float
     _mirrored: object = None
     """The screen and the size that the mirror is of."""
 
@@ -45,10 +48,11 @@ class Internals(App[None]):
         """What is on the screen, for tests and screenshots."""
         return self.screen._compositor.render_strips()
 
-    def forget_frame(self) -> None:
-        """The terminal may no longer show what it was sent."""
-        self._mirrored = None
-        self.screen.refresh()
+    def forget_frames(self, until: float = math.inf) -> None:
+        """The terminal may have lost what it was sent until this time."""
+        if self._mirrored and self._mirrored_at < until:
+            self._mirrored = None
+            self.screen.refresh()
 
     def frame_ready(self) -> None:
         self.send_frame()
@@ -63,7 +67,8 @@ class Internals(App[None]):
             return
         if (subject := (screen, screen._compositor.size)) != self._mirrored:
             colours = COLOR_SYSTEMS[self.console.color_system or "truecolor"]
-            self._mirrored, self._mirror = subject, Mirror(*subject[1], colours)
+            self._mirror = Mirror(*subject[1], colours)
+            self._mirrored, self._mirrored_at = subject, get_time()
             renderable = screen._compositor.render_update(True, self._background_screens)
         for x, y, strip in _pieces(cast(LayoutUpdate | ChopsUpdate, renderable)):
             self._mirror.put(x, y, strip)
