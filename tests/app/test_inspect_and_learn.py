@@ -10,7 +10,7 @@ async def test_inspect_keeps_the_agent_and_steps_both_ways():
     async with opened("fig2.4", changes={"steps": 10_000, "runs": 2}) as driver:
         await driver.press("i", *["right"] * 10)
         await driver.until("Step 11:")
-        screen = driver.text
+        screen = await driver.still()
         assert all(words in screen for words in ("UCB c=2", "bonus", "√(ln 11 / 1)", " 10 "))
         old, reward, again, new = map(
             float,

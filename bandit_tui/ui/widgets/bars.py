@@ -6,7 +6,6 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.screen import Screen
 from textual.widgets import Footer, Static, Tab, Tabs
 
 from bandit_tui.ui.shell import InApp
@@ -63,7 +62,7 @@ class TopBar(InApp, Horizontal):
             await self.screen.run_action(f"go('{event.tab.id}')")
 
 
-class KeyBar(Footer):
+class KeyBar(InApp, Footer):
     """Textual's footer, with as many whole keys as fit, and always help and quit."""
 
     _listed: object = None
@@ -74,7 +73,8 @@ class KeyBar(Footer):
     def compose(self) -> ComposeResult:
         # Each key is bound to `compact`, and is let go only when that is next said to change.
         self.mutate_reactive(Footer.compact)
-        every: list[Any] = list(super().compose())
+        # It would get this class once mounted, and be styled twice.
+        every: list[Any] = [key.add_class("-compact", update=False) for key in super().compose()]
         keys = {(key.key_display, key.description): key for key in every}.values()
         last = [key for name in ALWAYS_SHOWN for key in keys if key.key == name]
         room = self.size.width - sum(map(_width, last))
@@ -86,13 +86,13 @@ class KeyBar(Footer):
             key.styles.margin = 0, 0, 0, max(room, 0)
         yield from last
 
-    def bindings_changed(self, screen: Screen[Any]) -> None:
-        """Recomposing takes longer than all the rest of a key's work, so it needs a change."""
-        shown = [(a.binding, a.enabled) for a in screen.active_bindings.values() if a.binding.show]
-        listed = shown, self.size, screen.is_active, self.app.app_focus, self.app.theme
+    async def recompose(self) -> None:
+        """It takes longer than all the rest of a key's work, so it needs a change."""
+        active = self.screen.active_bindings.values() if self.is_attached else ()
+        listed = [(a.binding, a.enabled) for a in active if a.binding.show], self.size, self.look
         if listed != self._listed:
             self._listed = listed
-            super().bindings_changed(screen)
+            await super().recompose()
 
     def on_resize(self) -> None:
         self.bindings_changed(self.screen)
