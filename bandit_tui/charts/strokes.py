@@ -2,11 +2,14 @@
 
 import importlib
 import re
+import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from types import SimpleNamespace
+from typing import Any, cast
 
 import numpy as np
 from rich.style import Style
@@ -35,8 +38,14 @@ class Stroke:
     """It gives way wherever it meets a curve."""
 
 
+def skip_plotexts_manual() -> None:
+    """Building it is three quarters of plotext's import. Not for a process shared with users'
+    programs, which would lose `plotext.doc`."""
+    sys.modules.setdefault("plotext._doc.doc", cast(Any, SimpleNamespace(docs=None)))
+
+
 def warm_up() -> None:
-    """Imports plotext, which takes a tenth of a second, ahead of need."""
+    """Imports plotext ahead of need."""
     importlib.import_module("plotext")
 
 

@@ -57,11 +57,10 @@ class BanditApp(Shell):
     COMMANDS: ClassVar = {_commands}
 
     def __init__(self, opening: Opening, preferences: Preferences | None = None) -> None:
+        self.DEFAULT_MODE = opening.mode  # type: ignore[misc]
         super().__init__(opening, preferences or Preferences())
         self.pages: dict[str, Page] = {}
         self._saved = self.preferences
-        self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide"), (170, "vast")]
-        self.VERTICAL_BREAKPOINTS = [(0, "short"), (30, "tall"), (44, "towering")]
         self.animation_level = "none"
         for name in PAGES:
             self.add_mode(name, partial(self._page, name))
@@ -76,10 +75,9 @@ class BanditApp(Shell):
         """A folder changes when a file is added to it."""
         return [*self.opening.plugins, *self.catalog.files]
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         if self.opening.plugins:
             self._watch_plugins(_stamps(self._plugin_files()))
-        await self.switch_mode(self.opening.mode)
         if self.preferences != self._saved:
             self.prefer(self.preferences)
         self.set_timer(0.3, self.read_scores)
@@ -89,12 +87,16 @@ class BanditApp(Shell):
             self.way_back[go.mode] = self.current_mode
         elif go.mode != self.current_mode:
             self.way_back.pop(go.mode, None)
-        await self.switch_mode(go.mode)
+        with self.batch_update():
+            await self.switch_mode(go.mode)
         if go.request:
             self.pages[go.mode].post_message(go.request)
 
     async def on_go_back(self, _: GoBack) -> None:
         await self.switch_mode(self.way_back.pop(self.current_mode, self.current_mode))
+
+    def delay_update(self, delay: float = 0) -> None:
+        """Textual would wait 50 ms at every change of screen, however soon that is ready."""
 
     def on_open_experiment(self, event: OpenExperiment) -> None:
         """A preset is planned in a moment, so keys typed ahead may wait to go to its screen."""

@@ -3,6 +3,7 @@
 import gc
 import sys
 
+from bandit_tui.charts.strokes import skip_plotexts_manual
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.opening import Opening
@@ -10,6 +11,7 @@ from bandit_tui.ui.opening import Opening
 
 def launch(opening: Opening, glyphs: str | None, theme: str | None) -> int:
     """Returns the exit status."""
+    skip_plotexts_manual()
     saved = Preferences.load()
     app = BanditApp(opening, saved)
     if glyphs or theme:

@@ -52,7 +52,7 @@ class Page(InApp, Screen[None]):
     ]
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(classes=self.app.size_classes)
         self.top_bar, self.note, self._too_small = TopBar(self.tab), Note(), Note(id="too-small")
 
     def compose(self) -> ComposeResult:

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 STORE_PATIENCE_SECONDS = 0.5
+WIDTHS = [(0, "narrow"), (110, "wide"), (170, "vast")]
+HEIGHTS = [(0, "short"), (30, "tall"), (44, "towering")]
 
 
 class Shell(Host):
@@ -37,6 +39,7 @@ class Shell(Host):
 
     def __init__(self, opening: Opening, preferences: Preferences) -> None:
         super().__init__()
+        self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
         self.opening, self.catalog = opening, opening.catalog
         self.writes, self.outcomes = WriteQueue(self.warn_once), OutcomeCache()
         self.compared = Setup.of(presets()[DEFAULT_PRESET])
@@ -48,6 +51,8 @@ class Shell(Host):
         for theme in THEMES:
             self.register_theme(theme)
         self.prefer(preferences)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.theme, self.look
 
     @cached_property
     def store(self) -> "Store":
@@ -115,7 +120,22 @@ class Shell(Host):
         self.look = Look(cast(Glyphs, glyphs), cast(Palette, palette))
         if self.is_running:
             self.writes.keep("preferences", preferences.save, "your theme and glyphs")
-            self.refresh_css(animate=False)
+            self.refresh_css()
+
+    def refresh_css(self, animate: bool = False) -> None:
+        """Textual asks for this, which parses every stylesheet, three times as it starts, and
+        again for each new screen."""
+        if self._styled_for != (self.theme, self.look):
+            self._styled_for = self.theme, self.look
+            super().refresh_css(animate=False)
+
+    @property
+    def size_classes(self) -> str:
+        """Textual would give them to a screen only after styling it and laying it out without."""
+        return " ".join(
+            max(point for point in points if point[0] <= length)[1]
+            for points, length in zip((WIDTHS, HEIGHTS), self.size, strict=True)
+        )
 
 
 class InApp(MessagePump):

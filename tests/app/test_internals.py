@@ -3,16 +3,22 @@
 import ast
 import inspect
 import re
+import subprocess
+import sys
 from functools import cache
 from importlib import import_module
 
 from textual import constants
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
+from textual.css.stylesheet import Stylesheet
 from textual.drivers import linux_driver
 from textual.screen import Screen
 
+from bandit_tui.charts.look import BACKGROUNDS
+from bandit_tui.files.preferences import Preferences
 from bandit_tui.ui.terminal import internals
+from tests.app.driver import opened
 from tests.support import ROOT
 
 
@@ -34,6 +40,28 @@ def test_textuals_private_names_have_not_moved():
 @cache
 def names_of(kind):
     return set(re.findall(r"(?:def |self\.)(_[a-z]\w*)", inspect.getsource(kind)))
+
+
+def test_the_app_imports_plotext_without_building_its_manual():
+    code = (
+        "import sys; from bandit_tui.charts.strokes import *; skip_plotexts_manual(); warm_up(); "
+        "assert [name for name in sys.modules if '._doc.' in name] == ['plotext._doc.doc']; "
+        "assert sys.modules['plotext'].doc is None"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+async def test_the_stylesheets_are_parsed_again_only_for_another_look(monkeypatch):
+    parsed, reparse = [], Stylesheet.reparse
+    monkeypatch.setattr(Stylesheet, "reparse", lambda sheet: parsed.append(reparse(sheet)))
+    async with opened(changes={"runs": 2, "steps": 10}) as driver:
+        await driver.press("i")
+        assert not parsed
+        driver.app.prefer(Preferences("braille", "light"))
+        await driver.press("c")
+        await driver.still()
+        assert len(parsed) == 1
+        assert driver.page.legend.visual_style.background.hex.lower() == BACKGROUNDS["light"]
 
 
 def test_no_other_file_uses_or_shadows_one():

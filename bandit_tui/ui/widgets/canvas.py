@@ -1,4 +1,4 @@
-"""The line renderer behind charts, tables and machines: it redraws only the rows that have changed."""
+"""The line renderer behind charts, tables and machines: it redraws only the rows that change."""
 
 from collections.abc import Sequence
 
