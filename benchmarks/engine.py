@@ -21,6 +21,8 @@ SWEEPS = (
 SHAPES = {
     "2 arms": ("gaussian(arms=2)", {"arms": 2}),
     "1,000 arms, 200 runs": ("gaussian(arms=1000)", {"arms": 1000, "runs": 200, "steps": 1500}),
+    "64 arms, 1,500 runs": ("gaussian(arms=64)", {"arms": 64, "runs": 1500}),
+    "1,000 arms, 5 runs": ("gaussian(arms=1000)", {"arms": 1000, "runs": 5}),
     "1 run": ("gaussian", {"runs": 1}),
     "10 runs": ("gaussian", {"runs": 10}),
     "100 runs, 20,000 steps": ("gaussian", {"runs": 100, "steps": 20_000}),

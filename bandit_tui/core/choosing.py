@@ -9,7 +9,8 @@ from bandit_tui.core.arrays import Arms, Array, running_sum
 
 NARROW = 200
 """Up to this many runs, what counts is the number of NumPy calls, and not the bytes."""
-MANY_ARMS = 64
+MANY_ARMS, MANY_CELLS = 100, 4000
+"""From which it is quicker to sample by groups. A maximum gains only on more."""
 
 
 class Chooser:
@@ -58,11 +59,14 @@ class Chooser:
     def _any_of(self, highest: Array, uniform: Array) -> Arms:
         """Counts the highest arms off from the last, as the draws of stored games expect."""
         counts = running_sum(highest[::-1].astype(self._count_type, copy=False), in_place=True)
-        if np.count_nonzero(counts[-1]) < self._width:
-            raise FloatingPointError("a score is NaN")
+        self._refuse_nan(counts[-1])
         skipped = (uniform * counts[-1]).astype(self._count_type)
         arm: Arms = np.add.reduce((counts[:-1] > skipped).view(np.uint8), dtype=self._count_type)
         return arm
+
+    def _refuse_nan(self, highest_arms: Array) -> None:
+        if np.count_nonzero(highest_arms) < self._width:
+            raise FloatingPointError("a score is NaN")
 
 
 class PairChooser(Chooser):
@@ -91,6 +95,8 @@ class GroupedChooser(Chooser):
         self._inner = Chooser(len(self._members), width, compact=False)
 
     def argmax(self, scores: Array, draw: Callable[[], Array]) -> Arms:
+        if self._arms < 2 * MANY_ARMS or scores.size < 8 * MANY_CELLS:
+            return super().argmax(scores, draw)
         tops = self._fold(np.maximum, scores)
         best = np.maximum.reduce(tops)
         if np.count_nonzero(tops == best) == self._width:
@@ -98,14 +104,16 @@ class GroupedChooser(Chooser):
             highest = self._members_of(group, scores, -np.inf) == best
             if np.count_nonzero(highest) == self._width:
                 return self._arm(group, highest.argmax(0))
-        if np.isnan(best).any():
-            raise FloatingPointError("a score is NaN")
-        return self.sample((scores == best).view(np.uint8), draw())
+        return self._any_of((scores == best).view(np.uint8), draw())
+
+    def _any_of(self, highest: Array, uniform: Array) -> Arms:
+        return self.sample(highest, uniform)
 
     def sample(self, weights: Array, uniform: Array) -> Arms:
         """What is left of the uniform number, once the group is picked, picks within it."""
         sums = self._fold(np.add, weights).astype(uniform.dtype, copy=False)
         edges = running_sum(sums)
+        self._refuse_nan(edges[-1])
         target = uniform * edges[-1]
         group = np.add.reduce((edges <= target).view(np.uint8), dtype=np.uint8).astype(np.intp)
         cells = self._outer.cells(group)
@@ -134,6 +142,6 @@ class GroupedChooser(Chooser):
 
 def chooser(arms: int, runs: int, settings: int, compact: bool) -> Chooser:
     """A grouped one gives other arms for a draw, so which it is may not depend on the settings."""
-    grouped = arms >= MANY_ARMS and runs > 1 and arms * runs >= 10_000
+    grouped = arms >= MANY_ARMS and runs > 1 and arms * runs >= MANY_CELLS
     kind = GroupedChooser if grouped else PairChooser if arms == 2 else Chooser
     return kind(arms, runs * settings, compact)

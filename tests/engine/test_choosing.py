@@ -24,8 +24,9 @@ def test_argmax_gives_a_highest_arm(kind, arms, width, levels):
 
 
 @both_kinds
-def test_ties_and_weights_are_honoured(kind):
-    arms, width, rng = 70, 40_000, np.random.default_rng(0)
+@pytest.mark.parametrize("arms", [70, 211])
+def test_ties_and_weights_are_honoured(kind, arms):
+    width, rng = 40_000, np.random.default_rng(0)
     weights = (np.arange(arms) % 3).astype(np.float32)
     table, uniform = weights[:, None].repeat(width, axis=1), rng.random(width, np.float32)
     chooser = kind(arms, width, compact=True)
@@ -43,10 +44,10 @@ def test_ties_and_weights_are_honoured(kind):
 @both_kinds
 @pytest.mark.parametrize("width", [3, 300])
 def test_a_nan_is_never_chosen_in_silence(kind, width):
-    scores = np.arange(9.0 * width).reshape(9, width)
+    scores = np.arange(211.0 * width).reshape(211, width)
     scores[4, 1] = np.nan
     with pytest.raises(FloatingPointError):
-        kind(9, width, compact=True).argmax(scores, lambda: np.zeros(width))
+        kind(211, width, compact=True).argmax(scores, lambda: np.zeros(width))
 
 
 @given(width=st.sampled_from([1, 7, 250]), levels=st.integers(1, 10**4))
@@ -59,7 +60,8 @@ def test_two_arms_are_picked_as_any_number_would_be(width, levels):
     assert np.array_equal(*picks)
 
 
-def test_with_many_arms_a_setting_plays_in_a_sweep_as_it_does_alone():
-    sizes = {"environment": "bernoulli(arms=101)", "runs": 100, "steps": 130}
+@pytest.mark.parametrize("arms", [101, 211])
+def test_with_many_arms_a_setting_plays_in_a_sweep_as_it_does_alone(arms):
+    sizes = {"environment": f"bernoulli(arms={arms})", "runs": 100, "steps": arms + 30}
     for swept in run(["ucb(c=[0.1, 1])", "gradient(alpha=[0.1, 1])"], **sizes):
         assert same_numbers(swept, one(swept.agent, **sizes))
