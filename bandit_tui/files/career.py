@@ -45,16 +45,26 @@ def daily_streak(games: Sequence[Saved], today: date) -> int:
     )
 
 
-def to_carry_on(games: Sequence[Saved], asked: Game | None) -> Saved | None:
-    """An unfinished game on the machine asked for, or for a daily one any game on it.
+def carried_on(game: Game, games: Sequence[Saved], catalog: Catalog, asked: bool = True) -> Game:
+    """A stored game to play in place of this new one, or else this one.
 
-    With none asked for, the last game if it is still in progress.
+    That is an unfinished game on its machine, or for a daily one any game on it. If it was not
+    `asked` for, it is the last game, while that is in progress.
     """
-    if not asked:
-        return next((last for last in games[:1] if not (last.finished or last.given_up)), None)
-    once = daily_date(asked.rules.setup) and not asked.friend
-    alike = (game for game in games if makeup(game.setup) == makeup(asked.rules.setup))
-    return next((game for game in alike if once or not game.finished), None)
+    setup = game.rules.setup
+    game.assisted |= any(
+        old.arms and (old.setup.environment, old.setup.seed) == (setup.environment, setup.seed)
+        for old in games
+    )
+    once = daily_date(setup) and not game.friend
+    wanted = [old for old in games[:1] if not (old.finished or old.given_up)]
+    if asked:
+        wanted = [g for g in games if makeup(g.setup) == makeup(setup) and (once or not g.finished)]
+    if not wanted:
+        return game
+    older = restored(wanted[0], catalog)
+    older.friend = game.friend or older.friend
+    return older
 
 
 def restored(saved: Saved, catalog: Catalog) -> Game:

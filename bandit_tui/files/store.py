@@ -137,17 +137,6 @@ class Store:
                 for row in db.execute(query, {"seed": seed})
             ]
 
-    def has_played(self, game: Game) -> bool:
-        """Whether another game has shown something of this machine."""
-        setup = game.rules.setup
-        with self._transaction() as db:
-            query = """SELECT 1 FROM games WHERE arms != '[]' AND key != ?
-                AND json_extract(setup, '$.seed') = ?
-                AND json_extract(setup, '$.environment') = ?"""
-            return (
-                db.execute(query, (game.key, setup.seed, setup.environment)).fetchone() is not None
-            )
-
     def own_pulls(self) -> dict[str, Array]:
         """The person's in each finished game, by its key: a row a pull, with _PULL_COLUMNS."""
         with self._transaction() as db:

@@ -144,8 +144,6 @@ async def opened(preset="fig2.2", size=(80, 24), plugins=(), changes=None, unfol
         with (
             patch.object(ComparePage, "pace", ComparePage.pace if unfold else len(PACES) - 1),
             patch("bandit_tui.ui.terminal.typeahead.LONGEST_WAIT_SECONDS", PATIENCE),
-            patch("bandit_tui.ui.play.page.LONGEST_WAIT_SECONDS", PATIENCE),
-            patch("bandit_tui.ui.play.page.STORE_SECONDS", PATIENCE),
         ):
             async with app.run_test(size=size, notifications=True) as pilot:
                 driver = Driver(app, pilot)

@@ -1,5 +1,6 @@
 import re
 import sqlite3
+import threading
 from contextlib import closing
 from datetime import date
 from pathlib import Path
@@ -308,6 +309,17 @@ async def test_an_unfinished_game_is_carried_on_and_the_coach_marks_it():
     async with opened(page="play") as driver:
         await driver.until("Pull 4 of 30")
         assert (driver.page.game.rewards, driver.page.game.assisted) == (rewards, True)
+
+
+async def test_a_slow_store_is_waited_for_and_its_game_carried_on(monkeypatch):
+    Store().save(Game(preset("quick"), [0, 1]), 2)
+    answers, games = threading.Event(), Store.games
+    monkeypatch.setattr(Store, "games", lambda *given: answers.wait(30) and games(*given))
+    async with opened() as driver:
+        driver.post("p")
+        await driver.until("Looking for your last game")
+        answers.set()
+        await driver.until("Pull 3 of 30")
 
 
 async def test_history_reopens_a_review_and_exports_every_pull():

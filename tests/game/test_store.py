@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from bandit_tui.files.career import tally
+from bandit_tui.files.career import carried_on, tally
 from bandit_tui.files.store import Store, StoreError
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.rules import Rules
+from bandit_tui.plugins.loading import Catalog
 from bandit_tui.testbed.experiment import Experiment
 
 SETUP = Experiment("gaussian(arms=2)", ("ucb(c=1)",), steps=4, title="'); DROP TABLE games; --")
@@ -32,8 +33,8 @@ def test_a_game_is_kept_pull_by_pull_and_then_whole():
     game = saved(Store(), [0, 1])
     (unfinished,) = Store().games()
     assert (unfinished.arms, unfinished.finished, unfinished.setup) == ([0, 1], False, SETUP)
-    assert not Store().has_played(game)
-    assert Store().has_played(Game(game.rules))
+    other_length = Game(Rules(replace(game.rules.setup, steps=7)))
+    assert carried_on(other_length, Store().games(), Catalog()).assisted
     game = saved(Store(), [0, 1, 1, 0], game.key)
     (finished,) = Store().games()
     assert finished.players[0][:2] == ("You", pytest.approx(sum(game.rewards)))

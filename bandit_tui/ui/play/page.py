@@ -1,9 +1,7 @@
 """The Play screen: it starts, keeps and ends games, and shows the game or its review."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -13,12 +11,10 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
-from textual.message import Message
-from textual.worker import Worker
 
 from bandit_tui.core.wording import counted
 from bandit_tui.errors import InputError, printable
-from bandit_tui.files.career import daily_streak, restored, to_carry_on
+from bandit_tui.files.career import carried_on, daily_streak, restored
 from bandit_tui.files.games import daily_date, find_game, new_game
 from bandit_tui.files.store import Saved
 from bandit_tui.play.challenge import encode
@@ -35,17 +31,12 @@ from bandit_tui.ui.play.game_view import GameView
 from bandit_tui.ui.play.history import HistoryDialog
 from bandit_tui.ui.play.review import ReviewDialog, ReviewView
 from bandit_tui.ui.play.scoreboard import opponent_colours
-from bandit_tui.ui.terminal.typeahead import LONGEST_WAIT_SECONDS, STEERING
+from bandit_tui.ui.terminal.typeahead import STEERING
 from bandit_tui.ui.widgets.dialogs import Choice, show_copied
 from bandit_tui.ui.widgets.keys import key
 
 LONGEST_BORROWED_GAME = 100
-STORE_SECONDS = 0.3
-"""A busy store holds up the start of a game no longer than this."""
-
-
-class HandedIn(Message, bubble=False):
-    pass
+GIVEN_UP = "Your last game is given up, until you finish it from your history (H)."
 
 
 class PlayPage(Page):
@@ -73,7 +64,7 @@ class PlayPage(Page):
         self.game = self.app.opening.game or new_game(None)
         self.rivals: Rivals | None = None
         self.game_view, self.review = GameView(self.game), ReviewView()
-        self._streak = 0
+        self._streak, self._starting = 0, asyncio.Lock()
         self._handed_in: dict[str, bool] = {}
         """By a game's key: whether it has reached the board."""
 
@@ -90,69 +81,56 @@ class PlayPage(Page):
             "contexts" if rules.task.contexts > 1 else "tracking" if rules.changing else "problem"
         )
 
-    async def on_mount(self) -> None:
-        """Carries on the last game if it is unfinished, unless another was asked for."""
-        game = await self._carried_on(self.game, any_game=not self.app.opening.game)
-        self._begin(game)
+    def on_mount(self) -> None:
+        self.note.say("Looking for your last game…")
+        self.start(lambda: self.game, asked=bool(self.app.opening.game))
 
     # Starting a game.
 
-    @work(exclusive=True, group=STEERING)
-    async def start(self, make: Callable[[], Game], colours: Sequence[int] = ()) -> None:
-        try:
-            game = await asyncio.to_thread(make)
-        except InputError as error:
-            self.app.tell(str(error), error=True)
-            return
-        game = game if game.arms else await self._carried_on(game)
-        if self.game.arms and not self.game.over and game.key != self.game.key:
-            if game.over:  # Looking at an old review is not giving up.
-                self.app.push_screen(ReviewDialog(game))
+    @work(group=STEERING)
+    async def start(
+        self, make: Callable[[], Game], colours: Sequence[int] = (), asked: bool = True
+    ) -> None:
+        """However long the store takes: a game begun meanwhile could be one played before."""
+        async with self._starting:
+            try:
+                game = await asyncio.to_thread(make)
+            except InputError as error:
+                self.app.tell(str(error), error=True)
                 return
-            self._keep(given_up=True)
-            self.app.tell("Your last game is given up, until you finish it from your history (H).")
-        self._begin(game, colours)
+            if not game.arms:
+                game = await self._carried_on(game, asked)
+            if self.game.arms and not self.game.over and game.key != self.game.key:
+                if game.over:  # Looking at an old review is not giving up.
+                    self.app.push_screen(ReviewDialog(game))
+                    return
+                self._keep(given_up=True)
+                self.app.tell(GIVEN_UP)
+            self._begin(game, colours)
 
-    def start_named(self, name: str) -> Worker[None]:
-        return self.start(partial(new_game, name))
+    def start_named(self, name: str) -> None:
+        self.start(partial(new_game, name))
 
-    def start_setup(self, setup: Experiment, colours: Sequence[int] = ()) -> Worker[None]:
-        return self.start(lambda: Game(Rules(setup, self.app.catalog)), colours)
+    def start_setup(self, setup: Experiment, colours: Sequence[int] = ()) -> None:
+        self.start(lambda: Game(Rules(setup, self.app.catalog)), colours)
 
-    async def _carried_on(self, game: Game, any_game: bool = False) -> Game:
-        games: list[Saved] | None = None
-        with suppress(TimeoutError):
-            query = partial(self.app.store.games, None if any_game else game.rules.setup.seed)
-            games = await asyncio.wait_for(self.app.read(query), STORE_SECONDS)
-        if not (wanted := to_carry_on(games or [], None if any_game else game)):
-            return game
+    async def _carried_on(self, game: Game, asked: bool) -> Game:
+        seed = game.rules.setup.seed if asked else None
+        games = await self.app.read(partial(self.app.store.games, seed)) or []
         try:
-            older = await asyncio.to_thread(restored, wanted, self.app.catalog)
+            game = await asyncio.to_thread(carried_on, game, games, self.app.catalog, asked)
         except InputError as error:
             self.app.tell(str(error), error=True)
             return game
-        older.friend = game.friend or older.friend
-        return older
+        if game.assisted and not game.arms:
+            self.app.tell("You have seen this machine before, so this game is assisted.")
+        return game
 
     def _begin(self, game: Game, colours: Sequence[int] = ()) -> None:
         self.game, self.rivals, self._streak = game, None, 0
         self.game_view.begin(game, opponent_colours(game, colours))
         self._play_rivals(game)
-        if not game.arms:
-            self._tell_if_played(game)
         self._show()
-
-    @work
-    async def _tell_if_played(self, game: Game) -> None:
-        def mark() -> bool:
-            """On the store's thread, and so before the game's first save."""
-            played = self.app.store.has_played(game)
-            game.assisted |= played
-            return played
-
-        if await self.app.read(mark):
-            self.game_view.banner.redraw()
-            self.app.tell("You have played this machine before, so this game is assisted.")
 
     @work(exclusive=True, group="rivals")
     async def _play_rivals(self, game: Game) -> None:
@@ -192,14 +170,11 @@ class PlayPage(Page):
         def send() -> None:
             place.send(game)
             self._handed_in[game.key] = True
-            self.post_message(HandedIn())
+            self.call_later(self._say)
 
         self._handed_in[game.key] = False
         what = f"your game for the board. Give your teacher this code: {encode_result(game)}"
         self.app.writes.keep((game.key, "board"), send, what)
-
-    def on_handed_in(self) -> None:
-        self._say()
 
     def _finish(self, game: Game, rivals: Rivals) -> None:
         self._keep()
@@ -251,13 +226,13 @@ class PlayPage(Page):
             request.setup.colours,
         )
 
-    async def action_new_game(self) -> None:
+    def action_new_game(self) -> None:
         setup = self.game.rules.setup
         again = find_game() if daily_date(setup) else replace(setup, seed=fresh_seed())
-        await _begun(self.start_setup(again, self.game_view.colours))
+        self.start_setup(again, self.game_view.colours)
 
-    async def action_daily(self) -> None:
-        await _begun(self.start_named(DAILY))
+    def action_daily(self) -> None:
+        self.start_named(DAILY)
 
     def action_puzzles(self) -> None:
         self.post_message(Go("puzzle", back=True))
@@ -287,7 +262,7 @@ class PlayPage(Page):
 
         self.app.attempt(copy)
 
-    @work(exclusive=True, group=STEERING)
+    @work(group=STEERING)
     async def action_history(self) -> None:
         def reopen(saved: Saved) -> None:
             self.start(partial(restored, saved, self.app.catalog))
@@ -297,10 +272,3 @@ class PlayPage(Page):
             self.app.tell("No games yet. Pull an arm to start one.")
         elif games and self.app.screen is self:
             self.app.push_screen(HistoryDialog(games, reopen))
-
-
-async def _begun(start: Worker[None]) -> None:
-    """Holds the keys typed ahead for a moment, since they are meant for the new game."""
-    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
-    while not start.is_finished and time.monotonic() < deadline:
-        await asyncio.sleep(0.002)

@@ -31,6 +31,7 @@ class Typeahead:
 
     async def feed(self) -> None:
         await self.settle()
+        await self._steered()
         while True:
             event = await self.waiting.get()
             key = event.key if isinstance(event, Key) else ""
