@@ -35,6 +35,8 @@ class Contestant:
     luck: float
     claim: Claim | None = None
     """None for an agent."""
+    place: int | None = None
+    """An agent's, in the rules."""
     assisted: bool = False
     games: int = 1
     """Handed in. Only the first counts."""
@@ -52,8 +54,7 @@ class Standings:
     machine: Machine | None = None
     people: list[Contestant] = field(default_factory=list)
     """In the order in which they handed in."""
-    agents: dict[int, Contestant] = field(default_factory=dict)
-    """By their place in the rules."""
+    agents: list[Contestant] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     unguarded: bool = False
     files: frozenset[str] = frozenset()
@@ -69,7 +70,7 @@ class Standings:
 
     def ranked(self, by: By, with_agents: bool = True) -> list[tuple[int, Contestant]]:
         """Equals share a rank, and the other measure orders them."""
-        players = [*self.people, *(self.agents.values() if with_agents else ())]
+        players = [*self.people, *(self.agents if with_agents else ())]
         other = "accuracy" if by == "score" else "score"
         players.sort(key=lambda player: (-_figure(player, by), -_figure(player, other)))
         ranks: dict[float, int] = {}
@@ -93,8 +94,13 @@ class Standings:
                 row | {"code": code} for row, code in zip(self.marks(by), codes, strict=True)
             ],
             "agents": [
-                {"agent": str(opponents[place]), "score": agent.score, "accuracy": agent.accuracy}
-                for place, agent in self.agents.items()
+                {
+                    "agent": str(opponents[agent.place]),
+                    "score": agent.score,
+                    "accuracy": agent.accuracy,
+                }
+                for agent in self.agents
+                if agent.place is not None
             ],
             "skipped": [vars(item) for item in self.skipped],
         }
@@ -150,8 +156,8 @@ class Board:
             return self._standings
         machine = machine_for(rules)
         records = Rivals(machine).records
-        agents = dict(zip(records, _judged(list(records.values()), machine), strict=True))
-        return Standings(machine, agents=agents)
+        judged = zip(records, _judged(list(records.values()), machine), strict=True)
+        return Standings(machine, agents=[replace(agent, place=at) for at, agent in judged])
 
     def _people(self, games: dict[Claim, Coded], machine: Machine) -> list[Contestant]:
         """A name is a person within one account, so nobody's game can displace another user's."""

@@ -22,6 +22,7 @@ class Game:
         self.started = datetime.now(UTC).isoformat(timespec="seconds")
         self.assisted = False
         """The coach was asked, or this machine had been played before."""
+        self.player = YOU
         self.friend: Record | None = None
         """The game that a result code set to beat."""
         self.arms: list[int] = []
@@ -33,6 +34,10 @@ class Game:
     @property
     def over(self) -> bool:
         return len(self.arms) == self.rules.task.steps
+
+    @property
+    def whose(self) -> str:
+        return "your" if self.player == YOU else f"{self.player}'s"
 
     @property
     def context(self) -> int:
@@ -58,7 +63,9 @@ class Game:
 
     def record(self) -> Record:
         arms, rewards, machine = np.array(self.arms, np.intp), np.array(self.rewards), self.machine
-        return Record(YOU, arms, rewards, machine.shown[: len(arms)], machine.values[: len(arms)])
+        return Record(
+            self.player, arms, rewards, machine.shown[: len(arms)], machine.values[: len(arms)]
+        )
 
     def challenged_by(self, pulls: Iterable[int]) -> None:
         self.friend = replace(Game(self.rules, pulls).record(), name=FRIEND)
@@ -73,12 +80,14 @@ class Game:
 class Rivals:
     """The opponents' games. This may take a moment, so it is apart from the person's."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, but: int | None = None) -> None:
+        """It leaves out the opponent in the place `but`, whose own game is being reviewed."""
         self.records: dict[int, Record] = {}
         """By the opponent's place in the rules."""
         self.failures: list[str] = []
         for place, opponent in enumerate(machine.rules.opponents):
             try:
-                self.records[place] = machine.play(opponent)
+                if place != but:
+                    self.records[place] = machine.play(opponent)
             except PluginError as error:
                 self.failures.append(f"{opponent.label} dropped out. {error}")

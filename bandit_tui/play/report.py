@@ -53,7 +53,7 @@ def headline(review: Review, look: Look) -> Text:
     return Text.assemble(
         (f"Accuracy {percent(you.accuracy)}", look.ink("accent") + BOLD),
         (f" ({', '.join(notes)})" if notes else "", look.ink("muted")),
-        f" · {best} {'was' if steps == 1 else 'were'} best · {_placing(review)}",
+        f" · {best} {'was' if steps == 1 else 'were'} best{_placing(review)}",
     )
 
 
@@ -61,9 +61,9 @@ def _placing(review: Review) -> str:
     results = {other: outcome(review.you.score, other.score) for other in review.others}
     for other, result in results.items():
         if other.place is None:
-            return f"you {('lost to', 'tied with', 'beat')[result + 1]} your {FRIEND.lower()}"
+            return f" · you {('lost to', 'tied with', 'beat')[result + 1]} your {FRIEND.lower()}"
     ahead, tied = sum(result < 0 for result in results.values()), 0 in results.values()
-    return f"{'joint ' * tied}{ORDINALS[ahead]} of {len(results) + 1} on score"
+    return f" · {'joint ' * tied}{ORDINALS[ahead]} of {len(results) + 1} on score" * bool(results)
 
 
 def equation(review: Review, look: Look) -> Text:
@@ -143,7 +143,7 @@ def lesson(review: Review, look: Look) -> tuple[Text, str]:
         if counts[grade]
     ]
     ((kind, _),) = kinds.most_common(1)
-    return Text(", ").join(grades), f"You lost the most where you {kind.lower()}."
+    return Text(", ").join(grades), f"Exploring {kind.partition(' ')[2]} cost the most."
 
 
 def printed(review: Review, width: int, look: Look) -> list[Text]:

@@ -1,5 +1,6 @@
 """The Board screen, and handing in from Play."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -20,6 +21,13 @@ def folder(monkeypatch):
     FOLDER.mkdir()
     monkeypatch.setattr(page, "LOOK_SECONDS", 0.02)
     monkeypatch.setattr(Path, "absolute", lambda path: "/var/tmp" / path)
+
+
+async def select(driver, name):
+    """Once the ladder is laid out: the note below it may name the player first."""
+    await driver.until("1 player")
+    await driver.still()
+    await driver.click(name)
 
 
 async def test_snapshots_of_the_board():
@@ -44,12 +52,27 @@ async def test_snapshots_of_the_board():
 async def test_the_review_keeps_the_secret_until_it_is_revealed():
     hand_in(FOLDER, "Ann", played(1))
     async with opened(page="board", board=Board(FOLDER)) as driver:
-        await driver.click("Ann")
+        await select(driver, "Ann")
         await driver.press("enter", "m")
         hidden = await driver.still()
         assert "The game of Ann" in hidden and "true" not in hidden
         await driver.press("escape", "A", "enter")
-        assert "true values" in await driver.still()
+        assert "★ true" in await driver.still()
+
+
+@pytest.mark.parametrize("name", ["Ann", "Thompson"])
+async def test_a_review_names_its_player_once_and_is_not_addressed_to_them(name):
+    hand_in(FOLDER, "Ann", played(1))
+    async with opened(page="board", board=Board(FOLDER), size=(120, 50)) as driver:
+        await select(driver, name)
+        await driver.press("A", "enter")
+        screens = [await driver.still()]
+        assert screens[0].count(f"● {name}") == 1
+        for key in "jm":
+            await driver.press(key)
+            screens.append(await driver.still())
+        assert f"{name}'s regret beat" in screens[-1]
+        assert not re.search(r"(?i)\byou", "".join(screens))
 
 
 async def test_each_colours_best_arm_is_revealed_and_names_survive_a_small_window():
@@ -67,12 +90,12 @@ async def test_each_colours_best_arm_is_revealed_and_names_survive_a_small_windo
 async def test_the_selection_follows_its_player_and_trouble_passes():
     hand_in(FOLDER, "Ann", played(1))
     async with opened(page="board", board=Board(FOLDER)) as driver:
-        await driver.click("Ann")
+        await select(driver, "Ann")
         best = Game(rules(), [2] * 30)
         hand_in(FOLDER, "Bo", best)
         await driver.until("Latest: Bo.")
         ladder = driver.page.ladder
-        assert ladder.rungs[ladder.selected].player.name == "Ann"
+        assert ladder.rungs[ladder.selected][1].name == "Ann"
         await driver.press("c", "p", "L")
         assert driver.app.current_mode == "board"
         shutil.rmtree(FOLDER)

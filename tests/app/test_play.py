@@ -99,7 +99,7 @@ async def test_the_review_steps_through_the_pulls_and_tours_the_worst():
         await driver.click("cost ", offset=5 + 2 * 5)
         await driver.until("Pull 6 of 30")
         await driver.press("?")
-        await driver.until("Jump to your worst pull")
+        await driver.until("Jump to the worst pull")
         await driver.press("escape", "y")
         assert find_result(driver.app.copied.split()[-1]).arms == driver.page.game.arms
 

@@ -16,6 +16,7 @@ from bandit_tui.charts.layout import boxed, fit, side_by_side
 from bandit_tui.classroom.board import By, Contestant
 from bandit_tui.core.wording import fixed
 from bandit_tui.play.report import percent, score_decimals
+from bandit_tui.ui.board.pictures import agent_colour
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.keys import key, pair
 
@@ -26,16 +27,8 @@ FIGURES_WIDTH = 21
 LEFT_FOR_CHARTS = 38
 
 
-@dataclass(frozen=True)
-class Rung:
-    rank: int
-    player: Contestant
-    colour: int | None
-    """An agent's."""
-
-    @property
-    def identity(self) -> object:
-        return self.player.claim and (self.player.claim.user, self.player.name), self.colour
+def _identity(player: Contestant) -> object:
+    return player.claim and player.claim.user, player.name, player.place
 
 
 class Ladder(Canvas, can_focus=True):
@@ -52,22 +45,23 @@ class Ladder(Canvas, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rungs: Sequence[Rung] = ()
+        self.rungs: Sequence[tuple[int, Contestant]] = ()
+        """Each a rank and a player."""
         self.selected: int | None = None
         """Nobody, until a key is pressed: a projector needs no cursor."""
         self._by: By = "score"
 
-    def show(self, rungs: Sequence[Rung], by: By) -> None:
+    def show(self, rungs: Sequence[tuple[int, Contestant]], by: By) -> None:
         """The selection stays on its player."""
         if self.selected is not None:
-            places = {rung.identity: at for at, rung in enumerate(rungs)}
-            self.selected = places.get(self.rungs[self.selected].identity)
+            places = {_identity(player): at for at, (_, player) in enumerate(rungs)}
+            self.selected = places.get(_identity(self.rungs[self.selected][1]))
         self.rungs, self._by = rungs, by
         self.refresh(layout=True)
         self.redraw()
 
     def get_content_width(self, container: Size, viewport: Size) -> int:
-        longest = max((cell_len(rung.player.label) + 2 for rung in self.rungs), default=0)
+        longest = max((cell_len(player.label) + 2 for _, player in self.rungs), default=0)
         wanted = min(max(longest, NAME_WIDTHS[0]), NAME_WIDTHS[1]) + FIGURES_WIDTH
         room = viewport.width - max(LEFT_FOR_CHARTS, 2 * viewport.width // 5) - 2
         return 2 + min(
@@ -95,7 +89,7 @@ class Ladder(Canvas, can_focus=True):
                 for name in ("score", "accuracy")
             )
         )
-        decimals = score_decimals([rung.player.score for rung in self.rungs] or [0])
+        decimals = score_decimals([player.score for _, player in self.rungs] or [0])
         blocks = [
             [
                 fit(heading, cell, right=True),
@@ -109,14 +103,14 @@ class Ladder(Canvas, can_focus=True):
         return boxed(lines, width, height, look, f"By {self._by}", status)
 
     def _line(self, at: int, width: int, decimals: int) -> Text:
-        rung, look = self.rungs[at], self.look
-        player, mark = rung.player, ASSISTED if rung.player.assisted else " "
+        (number, player), look = self.rungs[at], self.look
+        mark = ASSISTED if player.assisted else " "
         figures = f" {fixed(player.score, decimals)}{mark}   {percent(player.accuracy):>6} "
         name = Text(player.label)
-        if rung.colour is not None:
-            name = look.legend(rung.colour, look.words(player.label))
-            name.stylize(look.curve(rung.colour))
-        rank = Text(f"{rung.rank:>3} ", look.ink("muted"))
+        if (colour := agent_colour(player)) is not None:
+            name = look.legend(colour, look.words(player.label))
+            name.stylize(look.curve(colour))
+        rank = Text(f"{number:>3} ", look.ink("muted"))
         line = Text.assemble(rank, fit(name, width - rank.cell_len - len(figures)), figures)
         return look.highlight(line) if at == self.selected else line
 
@@ -134,7 +128,7 @@ class Ladder(Canvas, can_focus=True):
         if self.selected is None:
             self.action_move(1)
         elif self.rungs:
-            self.post_message(self.Opened(self.rungs[self.selected].player))
+            self.post_message(self.Opened(self.rungs[self.selected][1]))
 
     def on_click(self, event: events.Click) -> None:
         (page, rows), (width, height) = self._page(), self.size

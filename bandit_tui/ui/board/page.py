@@ -17,10 +17,9 @@ from bandit_tui.classroom.board import UNGUARDED, Contestant, Standings
 from bandit_tui.core.wording import counted, listed, shell_line
 from bandit_tui.errors import InputError, printable
 from bandit_tui.play.game import Game
-from bandit_tui.ui.board.ladder import ASSISTED, Ladder, Rung
+from bandit_tui.ui.board.ladder import ASSISTED, Ladder
 from bandit_tui.ui.board.pictures import (
     CLASS_COLOUR,
-    agent_colour,
     averaged,
     regret_chart,
     reward_chart,
@@ -106,9 +105,7 @@ class BoardPage(Page):
 
     def _show(self) -> None:
         standings, machine = self.standings, self.standings.machine
-        colours = {id(agent): agent_colour(place) for place, agent in standings.agents.items()}
-        ranked = standings.ranked(self.board.by)
-        self.ladder.show([Rung(*pair, colours.get(id(pair[1]))) for pair in ranked], self.board.by)
+        self.ladder.show(standings.ranked(self.board.by), self.board.by)
         self._invitation.say(self._command, "text")
         self.title = "Board · " + counted(len(standings.people), "player")
         self.set_class(bool(machine and self.revealed), "revealed")
@@ -164,5 +161,5 @@ class BoardPage(Page):
         assert self.standings.machine
         rules = self.standings.machine.rules
         game = await asyncio.to_thread(Game, rules, player.record.arms.tolist())
-        game.assisted = player.assisted
-        self.app.push_screen(ReviewDialog(game, player.label, self.revealed))
+        game.player, game.assisted = player.label, player.assisted
+        self.app.push_screen(ReviewDialog(game, self.revealed, player.place))

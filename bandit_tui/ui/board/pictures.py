@@ -20,8 +20,8 @@ CLASS_COLOUR = YOUR_COLOUR
 MOST_ROWS = 10
 
 
-def agent_colour(place: int) -> int:
-    return place + (place >= CLASS_COLOUR)
+def agent_colour(player: Contestant) -> int | None:
+    return player.place and player.place + (player.place >= CLASS_COLOUR)
 
 
 def averaged(standings: Standings) -> list[Contestant]:
@@ -45,8 +45,8 @@ def _chart(standings: Standings, title: str, curve: Callable[[Record], Array]) -
     assert standings.machine
     pulls = np.arange(1, standings.machine.task.steps + 1)
     series = [
-        Series(agent.name, pulls, curve(agent.record), agent_colour(place))
-        for place, agent in standings.agents.items()
+        Series(agent.name, pulls, curve(agent.record), agent_colour(agent))
+        for agent in standings.agents
     ]
     if people := averaged(standings):
         mean = np.mean([curve(person.record) for person in people], axis=0)

@@ -17,7 +17,7 @@ from bandit_tui.charts.layout import fit, meter, side_by_side, wrapped
 from bandit_tui.core.wording import fixed
 from bandit_tui.play import report
 from bandit_tui.play.evidence import Evidence
-from bandit_tui.play.game import Game, Rivals
+from bandit_tui.play.game import YOU, Game, Rivals
 from bandit_tui.play.review import Account, Review
 from bandit_tui.ui.play.hindsight.dialog import HindsightDialog
 from bandit_tui.ui.play.scoreboard import colour_of, opponent_colours
@@ -35,17 +35,17 @@ LONGEST_METER = 40
 
 class ReviewView(InApp, Vertical, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *pair("left", "right", "step", "pulls", "Step through your pulls"),
+        *pair("left", "right", "step", "pulls", "Step through the pulls"),
         *pair("up,pageup", "down,pagedown", "step", help="Step by ten pulls", size=10),
         *pair("home", "end", "step", size=10**6),
-        key("j", "worst", "worst", "Jump to your worst pull, and then to the next worst"),
+        key("j", "worst", "worst", "Jump to the worst pull, and then to the next worst"),
         key("m", "hindsight", "hindsight", "See regret, the replays and everybody's choices"),
     ]
 
-    def __init__(self, revealed: bool = True, player: str = "") -> None:
+    def __init__(self, revealed: bool = True) -> None:
         """Unless `revealed`, it shows nothing that depends on the true values."""
         super().__init__()
-        self._revealed, self._player = revealed, player
+        self._revealed = revealed
         self.review: Review | None = None
         self.t = 0
         """The pull that is shown. One past the last is the end of the game."""
@@ -117,7 +117,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
             role, better = "good", self.review.reasons(t).best_arms
             if self.review.costs[t - 1]:
                 role, signs = "bad", dict.fromkeys(better, Sign(["better move", "better"], "good"))
-            signs[arm] = Sign([f"your pull: {paid.forms[0]}", "your pull", "yours"], role)
+            signs[arm] = Sign([f"pulled: {paid.forms[0]}", "pulled"], role)
         self.machines.show(Scene(evidence, signs, truth if self._revealed else None), arm, motion)
         for lines in self.query(Lines):
             lines.redraw()
@@ -148,7 +148,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
         digits = max(map(len, scores))
         room = width - len(" 100% score ") - digits
         you = self.review.you if self.review else None
-        called = [self._player * (account is you) or account.record.name for account in players]
+        called = [account.record.name for account in players]
         names = min(max(map(cell_len, called)) + 2, room)
         bar = min(room - names - 1, LONGEST_METER)
         lines = []
@@ -198,7 +198,7 @@ class ReviewView(InApp, Vertical, can_focus=True):
         )
         if at_end:
             why += (
-                " Press j to jump to your worst pull." * bool(review.worst)
+                " Press j to jump to the worst pull." * bool(review.worst)
                 + " The true values are now shown." * self._revealed
             )
         return [*wrapped(what, width), *wrapped(self.look.words(why), width)]
@@ -209,19 +209,20 @@ class ReviewDialog(Dialog):
 
     DEFAULT_CLASSES = "whole"
 
-    def __init__(self, game: Game, player: str = "", revealed: bool = True) -> None:
+    def __init__(self, game: Game, revealed: bool = True, place: int | None = None) -> None:
+        """`place` is the player's among the opponents, if it is one of them."""
         super().__init__()
-        self._game, self._player, self.view = game, player, ReviewView(revealed, player)
+        self._game, self._place, self.view = game, place, ReviewView(revealed)
 
     def compose(self) -> ComposeResult:
-        if self._player:
-            yield Note(Text(f"The game of {self._player}"), classes="text")
+        if self._game.player != YOU:
+            yield Note(Text(f"The game of {self._game.player}"), classes="text")
         yield from (self.view, KeyBar())
 
     def on_mount(self) -> None:
         self.view.begin(self._game, opponent_colours(self._game))
-        self._judge()
+        self._judge(self._game)
 
     @work(group="review")
-    async def _judge(self) -> None:
-        self.view.judge(self._game, await asyncio.to_thread(Rivals, self._game.machine))
+    async def _judge(self, game: Game) -> None:
+        self.view.judge(game, await asyncio.to_thread(Rivals, game.machine, self._place))

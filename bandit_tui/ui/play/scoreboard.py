@@ -14,7 +14,7 @@ from bandit_tui.charts.layout import boxed, fit
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import fixed
 from bandit_tui.play.beliefs import GameModel
-from bandit_tui.play.game import YOU, Game
+from bandit_tui.play.game import FRIEND, YOU, Game
 from bandit_tui.play.machine import Record
 from bandit_tui.play.report import score_decimals
 from bandit_tui.play.review import outcome
@@ -42,7 +42,7 @@ def opponent_colours(game: Game, wanted: Sequence[int] = ()) -> list[int]:
 def colour_of(record: Record, place: int | None, colours: Sequence[int]) -> int:
     if place is not None:
         return colours[place]
-    return YOUR_COLOUR if record.name == YOU else FRIEND_COLOUR
+    return FRIEND_COLOUR if record.name == FRIEND else YOUR_COLOUR
 
 
 def score_chart(scorers: Sequence[Scorer], model: GameModel) -> Chart:

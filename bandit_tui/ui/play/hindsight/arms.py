@@ -38,7 +38,7 @@ def _listed(out: Writer, context: int, title: str) -> None:
     columns = [
         Column(title or "arm", labels, right=False),
         Column("pulls", [str(len(paid)) for paid in seen]),
-        Column("your mean", ["–" if np.isnan(mean) else format_number(mean) for mean in means]),
+        Column("mean paid", ["–" if np.isnan(mean) else format_number(mean) for mean in means]),
         Column("true", [format_number(values[arm], decimals) for arm in arms]),
         Column("", [best if values[arm] == values.max() else "" for arm in arms]),
     ]
@@ -49,13 +49,13 @@ def _listed(out: Writer, context: int, title: str) -> None:
         [table(columns, used, look), picture], [min(used + GAP, out.width), length]
     )
     if len(arms) < len(values):
-        out.say(f"These are the best arm and those you pulled most, of {len(values):,}.", "muted")
+        out.say(f"These are the best arm and those pulled most, of {len(values):,}.", "muted")
 
 
 def _picture(out: Writer, values: Array, arms: list[int], means: Array, length: int) -> list[Text]:
     problem, unshuffled = out.game.rules.plan.problems[0], out.game.machine.order[arms].tolist()
     shapes = violins(problem, values[arms], unshuffled, reward_axis(problem, values), length)
-    key = Text("┃ true  ● your mean", out.look.ink("muted"))
+    key = Text("┃ true  ● mean paid", out.look.ink("muted"))
     return [key, *violin_rows(shapes, arms, out.look, means).lines()]
 
 

@@ -20,7 +20,8 @@ def regret(out: Writer) -> None:
         Column("+ noise", [out.points(noise, sign=True) for noise in noises]),
     )
     if hindsight.ranks:
-        out.say(f"In {REPLAYS:,} replays on these arms, with fresh luck, your regret beat", "muted")
+        replays = f"In {REPLAYS:,} replays on these arms, with fresh luck"
+        out.say(f"{replays}, {out.game.whose} regret beat", "muted")
     for account in out.review.others:
         if account.place is not None and account.place in hindsight.ranks:
             rank = hindsight.ranks[account.place]
