@@ -126,7 +126,7 @@ class Board:
 
     def read(self) -> Standings:
         """The same object, as long as nothing has changed. Only new games are replayed."""
-        found, unguarded = self.folder.read(), self.folder.is_unguarded()
+        found, unguarded = self.folder.read()
         if (found, unguarded) == self._seen:
             return self._standings
         skipped = [item for item in found if isinstance(item, Skipped)]

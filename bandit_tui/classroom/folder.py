@@ -6,6 +6,7 @@ import secrets
 import stat
 import sys
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,29 +90,30 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._known: dict[tuple[object, ...], list[Claim | Skipped]] = {}
+        self._known: dict[object, list[Claim | Skipped]] = {}
 
-    def read(self) -> list[Claim | Skipped]:
+    def read(self) -> tuple[list[Claim | Skipped], bool]:
+        """What it holds, and whether one user could replace another's game."""
         try:
+            mode = self.path.stat().st_mode
             names = sorted(path.name for path in self.path.iterdir())
+            self._known = self._reread(name for name in names if not name.startswith("."))
         except (FileNotFoundError, NotADirectoryError) as error:
             raise _no_folder(self.path) from error
         except OSError as error:
             problem = f"Cannot list {printable(str(self.path), 200)}: {error.strerror}."
             raise InputError(f"{problem} Only its owner may be able to.") from error
-        known: dict[tuple[object, ...], list[Claim | Skipped]] = {}
-        for name in (name for name in names if not name.startswith(".")):
+        unguarded = sys.platform != "win32" and mode & stat.S_IWOTH and not mode & stat.S_ISVTX
+        return [item for items in self._known.values() for item in items], bool(unguarded)
+
+    def _reread(self, names: Iterable[str]) -> dict[object, list[Claim | Skipped]]:
+        known: dict[object, list[Claim | Skipped]] = {}
+        for name in names:
             with suppress(FileNotFoundError):  # It has just been removed.
                 status = (self.path / name).lstat()
                 key = name, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
                 known[key] = self._known.get(key) or _held_in(self.path / name, status)
-        self._known = known
-        return [item for items in known.values() for item in items]
-
-    def is_unguarded(self) -> bool:
-        """Whether one user could replace another's game."""
-        mode = self.path.stat().st_mode
-        return sys.platform != "win32" and bool(mode & stat.S_IWOTH and not mode & stat.S_ISVTX)
+        return known
 
 
 def _held_in(path: Path, status: os.stat_result) -> list[Claim | Skipped]:

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -223,3 +224,12 @@ def test_bad_input(folder, words, message):
     with pytest.raises(InputError, match=message):
         invoked(*words)
     assert not list(folder.iterdir())
+
+
+def test_a_folder_that_is_removed_while_it_is_read_is_reported(folder, monkeypatch):
+    hand_in(folder, "Ann", played(1))
+    monkeypatch.setattr(folders, "_held_in", lambda *_: shutil.rmtree(folder) or [])
+    board = Board(folder)
+    assert board.read().people == []
+    with pytest.raises(InputError, match="There is no folder"):
+        board.read()
