@@ -125,8 +125,10 @@ class LearnPage(Page):
         self.attempt, self._keys, self._handling = TASKS[part.task](part), [], None
         self.input.value = ""
         self.picture.clear()
-        self.workers.cancel_group(self, "check")
-        self._watch_files(self.attempt)
+        for group in ("check", "watch"):
+            self.workers.cancel_group(self, group)
+        if isinstance(self.attempt, Write):
+            self._find_file(self.attempt)
         self._draw()
         self._do()
 
@@ -258,15 +260,20 @@ class LearnPage(Page):
     def action_topic_quiz(self) -> None:
         self.post_message(Go("quiz", TakeQuiz(self.part.lesson.key), back=True))
 
-    @work(exclusive=True, group="watch")
-    async def _watch_files(self, attempt: Attempt) -> None:
+    @work(group=STEERING)
+    async def _find_file(self, attempt: Write) -> None:
         """A file that was there already is run only when it is saved, or asked for."""
-        if not isinstance(attempt, Write):
-            return
         look = partial(latest_file, attempt.exercise, self.app.opening.exercise_files)
         seen = await asyncio.to_thread(look)
-        attempt.path = seen and seen[1]
-        self._draw()
+        if attempt is self.attempt:
+            attempt.path = seen and seen[1]
+            self._draw()
+            self._watch_file(attempt, look, seen)
+
+    @work(group="watch")
+    async def _watch_file(
+        self, attempt: Write, look: Callable[[], tuple[int, Path] | None], seen: object
+    ) -> None:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             if self.is_current and (now := await asyncio.to_thread(look)) and now != seen:
