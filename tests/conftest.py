@@ -1,5 +1,7 @@
 import gc
+import random
 import signal
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -32,3 +34,19 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(autouse=True)
+def fresh_seeds(monkeypatch):
+    """New machines, puzzles and quizzes come in the same order in every run of a test."""
+    monkeypatch.setattr("bandit_tui.play.rules.randbits", random.Random(0).getrandbits)
+
+
+@pytest.fixture
+def noon():
+    """A time zone in which the date is not about to change."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", f"NOON{time.gmtime().tm_hour - 12:+}")
+        time.tzset()
+        yield
+    time.tzset()

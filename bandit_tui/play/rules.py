@@ -1,8 +1,8 @@
 """A game's set-up, checked."""
 
 import hashlib
-import secrets
 from dataclasses import replace
+from secrets import randbits
 
 import numpy as np
 
@@ -27,7 +27,7 @@ GAME_SIZES = named(
 
 
 def fresh_seed() -> int:
-    return secrets.randbits(32)
+    return randbits(32)
 
 
 class Rules:

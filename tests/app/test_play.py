@@ -243,7 +243,7 @@ async def test_a_stored_game_with_impossible_pulls_never_stops_play(arms):
         await driver.until("Pull 2 of 30")
 
 
-async def test_the_daily_machine_is_played_once_and_shared():
+async def test_the_daily_machine_is_played_once_and_shared(noon):
     day = date.today()
     async with opened(page="play", game=Game(Rules(daily_game(day)))) as driver:
         nearly_finish(driver.page.game, 0)

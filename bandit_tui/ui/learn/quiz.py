@@ -16,6 +16,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.learn.lessons import lessons
 from bandit_tui.learn.question import read_answer
 from bandit_tui.learn.quiz import ALL_TOPICS, Maker, Round, pick
+from bandit_tui.play.rules import fresh_seed
 from bandit_tui.ui.learn.question_view import QuestionView
 from bandit_tui.ui.messages import TakeQuiz
 from bandit_tui.ui.page import Page
@@ -49,7 +50,7 @@ class QuizPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.subject, self.rng = QuestionView(), ALL_TOPICS, Random()
+        self.view, self.subject, self.rng = QuestionView(), ALL_TOPICS, Random(fresh_seed())
 
     def body(self) -> ComposeResult:
         yield self.view
