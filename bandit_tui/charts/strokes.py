@@ -1,6 +1,5 @@
 """The one place that knows plotext: it turns lines into braille, block or ASCII characters."""
 
-import importlib
 import re
 import sys
 import threading
@@ -42,11 +41,6 @@ def skip_plotexts_manual() -> None:
     """Building it is three quarters of plotext's import. Not for a process shared with users'
     programs, which would lose `plotext.doc`."""
     sys.modules.setdefault("plotext._doc.doc", cast(Any, SimpleNamespace(docs=None)))
-
-
-def warm_up() -> None:
-    """Imports plotext ahead of need."""
-    importlib.import_module("plotext")
 
 
 def draw_strokes(grid: Grid, strokes: Sequence[Stroke], glyphs: Glyphs, shared: Style) -> None:

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bandit_tui.learn.lessons import lessons
+from bandit_tui.ui.messages import TakeQuiz
 from tests.app.driver import opened
 
 
@@ -44,9 +45,7 @@ async def test_the_step_size_view():
 
 
 async def answer(driver, right):
-    view = driver.page.view
-    await driver.until(lambda: view.question)
-    question = view.question
+    question = driver.page.question
     if question.options:
         await driver.press(str(int(question.answer + (not right)) % len(question.options) + 1))
     else:
@@ -68,7 +67,7 @@ async def test_a_round_is_scored_saved_and_its_misses_retried():
         await driver.press("R")
         await driver.until("Question 1 of 2")
         await answer(driver, right=True)
-        topic = driver.page.view.question.topic
+        topic = driver.page.question.topic
         await driver.press("L")
         assert driver.page.part.lesson.key == topic
         await driver.press("escape", "enter")
@@ -80,9 +79,22 @@ async def test_a_round_is_scored_saved_and_its_misses_retried():
 @pytest.mark.parametrize("topic", lessons())
 async def test_every_question_fits_80_by_24_with_its_feedback(topic):
     async with opened(page="quiz") as driver:
-        driver.page.take(topic)
-        await driver.until(lambda: driver.page.view.round)
-        for _ in driver.page.view.round.questions:
+        driver.page.post_message(TakeQuiz(topic))
+        await driver.settle()
+        for _ in driver.page.round.questions:
             await answer(driver, right=False)
             await driver.press("enter")
         await driver.until("You got 0 of")
+
+
+async def test_snapshots_of_the_quiz_by_arrows_and_clicks():
+    async with opened(page="quiz") as driver:
+        driver.page.post_message(TakeQuiz("study"))
+        await driver.settle()
+        while not driver.page.chart.display:
+            await driver.press("down", "enter")
+            assert driver.page.round.answers[-1] == 1
+            await driver.press("enter")
+        await driver.snapshot("quiz")
+        await driver.click(" 3  ", last=True)
+        await driver.snapshot("quiz-answered")

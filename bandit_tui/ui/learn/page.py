@@ -23,9 +23,9 @@ from bandit_tui.learn.attempts import TASKS, Attempt, Illustration, Write
 from bandit_tui.learn.code.check import Mark, check_file
 from bandit_tui.learn.layout import prose, task_text, tick_marks
 from bandit_tui.learn.lessons import Part, find_part, lessons, parts
+from bandit_tui.ui.learn.answer_input import AnswerInput
 from bandit_tui.ui.learn.contents import Contents, choices, progress
 from bandit_tui.ui.learn.picture_view import PictureView
-from bandit_tui.ui.learn.question_view import AnswerInput
 from bandit_tui.ui.messages import (
     Go,
     InspectAgent,

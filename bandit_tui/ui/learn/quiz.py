@@ -1,26 +1,36 @@
-"""The quiz screen."""
+"""The quiz screen: a question, its feedback, or a round's score."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from random import Random
 from typing import ClassVar
 
+from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.widgets import Input
+from textual.containers import Vertical
+from textual.widgets import Input, OptionList, Static
 
-from bandit_tui.charts.strokes import warm_up
+from bandit_tui.charts.chart import Chart
+from bandit_tui.charts.look import BOLD
+from bandit_tui.core.wording import format_number
 from bandit_tui.errors import InputError
 from bandit_tui.learn.lessons import lessons
-from bandit_tui.learn.question import read_answer
+from bandit_tui.learn.question import Question, read_answer
 from bandit_tui.learn.quiz import ALL_TOPICS, Maker, Round, pick
 from bandit_tui.play.rules import fresh_seed
-from bandit_tui.ui.learn.question_view import QuestionView
+from bandit_tui.ui.learn.answer_input import AnswerInput
 from bandit_tui.ui.messages import TakeQuiz
 from bandit_tui.ui.page import Page
-from bandit_tui.ui.widgets.keys import key, pair
+from bandit_tui.ui.terminal.typeahead import STEERING
+from bandit_tui.ui.widgets.chart_view import ChartView
+from bandit_tui.ui.widgets.keys import key
+from bandit_tui.ui.widgets.rows import RowList
+
+HOW_TO_TYPE = "Type a number and press enter. Two decimals are enough."
+MARKS = {True: ("✓", "good"), False: ("✗", "bad"), None: ("·", "muted")}
 
 
 class QuizPage(Page):
@@ -32,80 +42,137 @@ class QuizPage(Page):
     AUTO_FOCUS = ""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("1", "pick(0)", "answer", "Give an option as your answer", shown_as="1-4"),
+        key("1", "pick(0)", "answer", "Give an option; or use ↑ ↓ and enter", shown_as="1-4"),
         *(key(str(option), f"pick({option - 1})") for option in range(2, 5)),
-        *pair("up", "down", "aim", help="Select an option, which enter then gives"),
         key("enter,space", "confirm"),
         key("right", "next", "next", "Go on to the next question", shown_as="enter"),
         key("L", "lesson", "lesson"),
         key("R", "retry", "retry missed", "Retry the questions that you missed"),
-        key(
-            "r",
-            "restart",
-            "shuffle and restart",
-            "Shuffle these questions and their options, and restart",
-        ),
+        key("r", "restart", "shuffle and restart", "Shuffle these questions, and restart"),
         key("z", "new_round", "new round", "Start a new round"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.subject, self.rng = QuestionView(), ALL_TOPICS, Random(fresh_seed())
+        self.subject, self.rng = ALL_TOPICS, Random(fresh_seed())
+        self.round: Round | None = None
+        self.place = 0
+        self.box, self.ask, self.feedback = Vertical(id="quiz", classes="box"), Static(), Static()
+        self.chart, self.options = ChartView(), RowList()
+        self.input = AnswerInput("0.75, 3/4 or 75%")
 
     def body(self) -> ComposeResult:
-        yield self.view
+        with self.box:
+            yield from (self.ask, self.chart, self.options, self.input, self.feedback)
+
+    @property
+    def question(self) -> Question | None:
+        """None before the round is ready and after its last question."""
+        return next(iter(self.round.questions[self.place :]), None) if self.round else None
+
+    @property
+    def answered(self) -> bool:
+        return self.round is not None and self.place < len(self.round.answers)
+
+    def topic(self) -> str:
+        return self.question.topic if self.question else super().topic()
 
     def on_mount(self) -> None:
         self.app.way_back.setdefault("quiz", "learn")
-        self.watch(self.app, "best_scores", self.view.redraw)
+        for shared in ("best_scores", "look"):
+            self.watch(self.app, shared, self._show, init=False)
         self.action_new_round()
 
     def on_take_quiz(self, request: TakeQuiz) -> None:
-        self.take(request.topic)
-
-    def take(self, topic: str) -> None:
         """Carries on a round on this topic, if one is under way."""
-        quiz = self.view.round
-        if topic != self.subject or (quiz and quiz.over):
-            self.subject = topic
+        if request.topic != self.subject or (self.round and self.round.over):
+            self.subject = request.topic
             self.action_new_round()
 
-    def _set(self, makers: Sequence[Maker], retry: bool = False) -> None:
-        rng, topic = Random(self.rng.random()), self.subject
-
-        def shuffled() -> Round:
-            quiz = Round(topic, makers, rng, retry)
-            warm_up()  # An exhibit is drawn at once, on the UI thread.
-            return quiz
-
-        self._turn_to(0, None)
+    @work(exclusive=True, group=STEERING)
+    async def _start(self, makers: Sequence[Maker], retry: bool = False) -> None:
+        topic, rng = self.subject, Random(self.rng.random())
         self.title = f"Quiz · {lessons()[topic].title if topic in lessons() else 'all topics'}"
-        self._start(shuffled)
-
-    @work(exclusive=True)
-    async def _start(self, shuffled: Callable[[], Round]) -> None:
-        self._turn_to(0, await asyncio.to_thread(shuffled))
+        self._turn_to(0, None)
+        self._turn_to(0, await asyncio.to_thread(Round, topic, makers, rng, retry))
 
     def _turn_to(self, place: int, quiz: Round | None) -> None:
-        view = self.view
-        view.round, view.place, view.selected, view.error = quiz, place, 0, ""
+        self.round, self.place, self.input.value = quiz, place, ""
+        self.options.clear_options()
+        self.chart.show(None)
         self._show()
 
     def _show(self) -> None:
-        view = self.view
-        if view.question and not view.question.options and not view.answered:
-            view.input.begin("")
-            self.note.say("Type a number and press enter. Two decimals are enough.")
+        quiz, question, answered = self.round, self.question, self.answered
+        self.chart.display = bool(question and isinstance(question.exhibit, Chart))
+        self.options.display = bool(question and question.options)
+        self.input.display = bool(question and not question.options and not answered)
+        self.set_focus(
+            next((w for w in (self.input, self.options) if w.display and not answered), None)
+        )
+        self.feedback.update(
+            self._feedback(quiz, question) if quiz and question and answered else ""
+        )
+        self.note.say(
+            "Press enter to go on, or L for the lesson."
+            if answered
+            else HOW_TO_TYPE * self.input.display
+        )
+        marks = [*quiz.marks, *[None] * len(quiz.questions)][: len(quiz.questions)] if quiz else []
+        self.box.border_subtitle = Text(" ").join(map(self._mark, marks))
+        if quiz and question:
+            self._show_question(quiz, question)
         else:
-            self.set_focus(None)
-            view.input.display = False
-            self.note.say("Press enter to go on." if view.answered else "")
-        view.redraw()
+            self.box.border_title = "Your score" if quiz else "Quiz"
+            self.ask.update(self._score(quiz) if quiz else "Shuffling…")
         self.refresh_bindings()
 
+    def _mark(self, right: bool | None) -> Text:
+        return Text.assemble((MARKS[right][0], self.look.ink(MARKS[right][1])))
+
+    def _show_question(self, quiz: Round, question: Question) -> None:
+        look, exhibit = self.look, question.exhibit
+        title = f"Question {self.place + 1} of {len(quiz.questions)}"
+        self.box.border_title = title + " · Exam-style" * bool(exhibit)
+        ask = Text.assemble((look.words(question.ask), "bold"))
+        if isinstance(exhibit, Chart):
+            named = [s for s in exhibit.series if s.colour is not None and len(exhibit.series) > 1]
+            self.chart.annotate(Text("  ").join(look.legend(s.colour or 0, s.label) for s in named))
+            self.chart.show(lambda: exhibit)
+        elif exhibit:
+            ask.append("\n  ".join(["\n", *exhibit]), look.ink("accent"))
+        self.ask.update(ask)
+        marked = {quiz.answers[-1]: False, question.answer: True} if self.answered else {}
+        rows = [
+            (self._mark(marked[at]) if at in marked else Text(" "))
+            + Text.assemble((f" {at + 1}  ", look.ink("accent")), look.words(words))
+            for at, words in enumerate(question.options)
+        ]
+        self.options.show(rows, int(quiz.answers[-1]) if self.answered else None)
+
+    def _feedback(self, quiz: Round, question: Question) -> Text:
+        look, right = self.look, quiz.marks[-1]
+        typed = f" You answered {format_number(quiz.answers[-1], 4)}."
+        worked = (f"{typed} It is {round(question.answer, 3):g}." * (not question.options), "bold")
+        return Text.assemble(
+            ("Right." if right else "Not quite.", look.ink(MARKS[right][1]) + BOLD),
+            worked,
+            f"\n{look.words(question.why)}",
+        )
+
+    def _score(self, quiz: Round) -> Text:
+        look, marks = self.look, quiz.marks
+        text = Text.assemble((f"You got {sum(marks)} of {len(marks)}.\n", "bold"))
+        if best := self.app.best_scores.get(quiz.topic):
+            retry = " Retries do not count towards it." * quiz.retry
+            text.append("Your best is {} of {}.".format(*best) + f"{retry}\n", look.ink("muted"))
+        wrong = (q for q, right in zip(quiz.questions, marks, strict=True) if not right)
+        missed = ", ".join(dict.fromkeys(lessons()[question.topic].title for question in wrong))
+        advice = f"Worth another look: {missed}. R retries them." if missed else "Nothing missed."
+        return text.append(look.words(f"\n{advice} r shuffles and restarts; z is a new round."))
+
     def _answer(self, answer: float) -> None:
-        quiz = self.view.round
-        if quiz is None:
+        if not (quiz := self.round) or not self.question or self.answered:
             return
         quiz.answers.append(answer)
         if quiz.over and not quiz.retry:
@@ -116,57 +183,39 @@ class QuizPage(Page):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
-            if self.view.question and not self.view.answered:
-                self._answer(read_answer(event.value))
+            self._answer(read_answer(event.value))
         except InputError as error:
-            self.view.error = str(error)
-            self.view.redraw()
+            self.note.say(str(error), "bad")
 
-    def on_question_view_picked(self, event: QuestionView.Picked) -> None:
-        self.view.selected = event.option
-        self.action_confirm()
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_next() if self.answered else self.action_pick(event.option_index)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        view = self.view
-        choosing = bool(view.question and view.question.options and not view.answered)
-        missed = bool(view.round and view.round.over and view.round.missed())
         allowed = {
-            "pick": choosing,
-            "aim": choosing,
-            "next": view.answered,
-            "lesson": view.answered,
-            "retry": missed,
+            "pick": self.options.display and not self.answered,
+            "next": self.answered,
+            "lesson": self.answered,
+            "retry": bool(self.round and self.round.over and self.round.missed()),
         }
         return allowed.get(action, super().check_action(action, parameters))
 
     def action_pick(self, option: int) -> None:
-        if (question := self.view.question) and option < len(question.options):
+        if option < self.options.option_count:
             self._answer(option)
 
-    def action_aim(self, by: int) -> None:
-        if question := self.view.question:
-            self.view.selected = (self.view.selected + by) % len(question.options)
-            self.view.redraw()
-
     def action_confirm(self) -> None:
-        if self.view.answered:
-            self.action_next()
-        else:
-            self.action_pick(self.view.selected)
+        self.action_next() if self.answered else self.action_pick(self.options.selected)
 
     def action_next(self) -> None:
-        self._turn_to(self.view.place + 1, self.view.round)
-
-    def topic(self) -> str:
-        return self.view.question.topic if self.view.question else super().topic()
+        self._turn_to(self.place + 1, self.round)
 
     def action_retry(self) -> None:
-        if quiz := self.view.round:
-            self._set(quiz.missed(), retry=True)
+        if self.round:
+            self._start(self.round.missed(), retry=True)
 
     def action_restart(self) -> None:
-        if quiz := self.view.round:
-            self._set(quiz.makers, quiz.retry)
+        if self.round:
+            self._start(self.round.makers, self.round.retry)
 
     def action_new_round(self) -> None:
-        self._set(pick(self.subject, self.rng))
+        self._start(pick(self.subject, self.rng))
