@@ -14,7 +14,7 @@ from bandit_tui.errors import InputError, printable
 from bandit_tui.learn.code.check import Mark
 from bandit_tui.learn.code.report import race_words
 from bandit_tui.learn.lessons import Part
-from bandit_tui.learn.pictures import RunStep, chart_of, names_of, score_of, trace_of
+from bandit_tui.learn.pictures import RunStep, chart_of, history_of, names_of, score_of, trace_of
 from bandit_tui.learn.question import TOLERANCE, read_answer
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.report import equation, percent
@@ -94,7 +94,7 @@ class Attempt:
         numbers = {name: column for name, column in moment.numbers.items() if name not in hidden}
         if "arm" in hidden:
             moment, status = replace(moment, arm=-1), ""
-        return RunStep(trace, replace(moment, numbers=numbers), status)
+        return RunStep(trace, replace(moment, numbers=numbers), history_of(trace, t), status)
 
     def _guess(self) -> None:
         if not self.guessed and (dial := self.part.dial) and dial.then is not None:
@@ -199,7 +199,7 @@ class Update(StandIn):
         step, moment = super().picture(), self.trace.moment(self.t)
         self._paid = f"Arm {moment.arm + 1} pays {format_number(moment.reward)}. "
         done = replace(self.trace.moment(self.part.steps[-1] + 1), arm=-1)
-        return RunStep(self.trace, done) if self.shown else step
+        return RunStep(self.trace, done, history_of(self.trace, done.t)) if self.shown else step
 
 
 class Match(Attempt):

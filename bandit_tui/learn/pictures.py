@@ -4,8 +4,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from string import Template
 
+import numpy as np
+
 from bandit_tui.agents.catalog import parse_agent
-from bandit_tui.charts.chart import Chart
+from bandit_tui.charts.chart import Axis, Chart, LineStyle, Series, covering
 from bandit_tui.charts.curves import TITLES, curve_chart, study_chart
 from bandit_tui.learn.lessons import Part
 from bandit_tui.learn.step_sizes import sums_chart, weights, weights_chart
@@ -18,6 +20,8 @@ from bandit_tui.testbed.simulation import Simulation
 from bandit_tui.testbed.study import sweeps
 from bandit_tui.testbed.trace import Moment, Trace
 
+MOST_MARKED = 12
+
 
 @dataclass(frozen=True)
 class RunStep:
@@ -25,6 +29,7 @@ class RunStep:
 
     trace: Trace
     moment: Moment
+    history: Chart
     status: str = ""
 
 
@@ -42,6 +47,24 @@ def result_of(experiment: Experiment) -> Result:
 def trace_of(part: Part, value: str) -> Trace:
     plan = Plan(replace(part.experiment(value), runs=1))
     return Trace(plan.entries[0].agent, plan.problems[0], plan.experiment.seed, part.pulls)
+
+
+def history_of(trace: Trace, t: int) -> Chart:
+    """What the agent held before each step up to this one, which gives no answer away."""
+    x, start = Axis("step", 1, max(t, 10), whole=True), trace.moment(1).estimates
+    if start is None:
+        title, truth = "Preferences so far", np.empty((2, 0))
+        held = np.array([trace.moment(step).numbers["H"] for step in range(1, t + 1)])
+    else:
+        title, truth = "Estimates so far, and true values dotted", trace.values[[0, t - 1]]
+        held = np.vstack([start, trace.estimates[: t - 1]])
+    ends, steps = np.array([x.low, x.high]), np.arange(1, t + 1)
+    stroke: LineStyle = "marked" if t <= MOST_MARKED else "line"
+    series = (
+        *(Series("", ends, y, arm, stroke="dashed") for arm, y in enumerate(truth.T)),
+        *(Series("", steps, y, arm, stroke=stroke) for arm, y in enumerate(held.T)),
+    )
+    return Chart(title, x, covering("value", [line.y for line in series]), series)
 
 
 def names_of(part: Part, value: str) -> list[str]:

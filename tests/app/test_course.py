@@ -111,6 +111,20 @@ async def test_a_dial_moves_the_picture_and_a_prediction_hides_it():
         assert len(driver.page.picture.chart.plotted.chart.series) == 2
 
 
+async def test_a_steps_history_fills_a_tall_screen_and_gives_no_answer_away():
+    async with opened(page="learn", size=(120, 36)) as driver:
+        page = driver.page
+        for part in (part for part in parts() if part.picture == "run"):
+            page.open(part)
+            screen = await driver.still()
+            used = page.picture.arms.size.height + page.picture.chart.size.height
+            assert page.box.region.bottom == 35 and page.picture.size.height - used < 6, screen
+            if part.task == "update":
+                before = page.attempt.trace.moment(part.steps[0]).estimates
+                drawn = page.picture.chart.plotted.chart.series[-len(before) :]
+                assert [line.y[-1] for line in drawn] == list(before)
+
+
 async def test_each_exercise_is_found_by_number_and_can_be_explored():
     async with opened(page="learn") as driver:
         found = matching(choices(print, (), {}, driver.app.look))

@@ -21,6 +21,8 @@ from bandit_tui.ui.widgets.machines.card import Scene
 from bandit_tui.ui.widgets.machines.row import Machines, Motion, latest_payout
 from bandit_tui.ui.work import InTurn
 
+SHORTEST_CHART = 6
+
 
 class PictureView(InApp, Vertical):
     def __init__(self) -> None:
@@ -30,7 +32,7 @@ class PictureView(InApp, Vertical):
         self._pulls, self._simulating = 0, InTurn()
 
     def compose(self) -> ComposeResult:
-        yield from (self.chart, self.arms, self.machines)
+        yield from (self.arms, self.chart, self.machines)
 
     def clear(self) -> None:
         self._step, self._pulls = None, 0
@@ -40,7 +42,6 @@ class PictureView(InApp, Vertical):
         self.chart.display = self.arms.display = self.machines.display = False
 
     def show(self, picture: Illustration, names: Sequence[str]) -> None:
-        self.styles.max_height = step_height(picture) if isinstance(picture, RunStep) else None
         if isinstance(picture, Game):
             self._show_game(picture)
         elif isinstance(picture, RunStep):
@@ -48,9 +49,18 @@ class PictureView(InApp, Vertical):
             self._step = picture, value_axis(picture.trace, picture.moment, before)
             self.arms.display = True
             self.arms.redraw()
+            self.on_resize()
+            self.chart.annotate()
+            self.chart.show(lambda: picture.history)
         else:
             self.chart.display = True
             self._show_chart(picture, names)
+
+    def on_resize(self) -> None:
+        """A step's history takes the rows that the step cannot use."""
+        if self._step:
+            self.arms.styles.max_height = rows = step_height(self._step[0])
+            self.chart.display = self.size.height - rows >= SHORTEST_CHART
 
     @work(exclusive=True, group="simulate")
     async def _show_chart(self, describe: Callable[[], Chart], names: Sequence[str]) -> None:
