@@ -56,12 +56,29 @@ class GameModel:
     def moves(self) -> bool:
         return bool(self.drift or self.revert or self.period or self.hazard)
 
+    @property
+    def odds(self) -> str:
+        """What the review takes a player to know of arms that do not just win or lose."""
+        if self.two_valued:
+            return ""
+        drawn = self.spread is not None and not self.features
+        told = [f"arms {_about(self.mean)} ± {_about(self.spread or 0)}"] * drawn
+        told += [
+            f"noise ± {_about(self.noise)}",
+            *[f"drift ± {_about(self.drift)}"] * bool(self.drift),
+        ]
+        return ", ".join(told)
+
     def left(self, t: int) -> int:
         """The pulls that remain on these arms, this one included."""
         return 1 + min(self.steps - t, -t % (self.period or self.steps))
 
     def redraws_after(self, t: int) -> bool:
         return bool(self.period and t % self.period == 0)
+
+
+def _about(value: float) -> str:
+    return f"{float(f'{value:.3g}'):g}".replace("-", "−")
 
 
 class Beliefs:

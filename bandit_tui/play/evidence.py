@@ -55,12 +55,12 @@ class Evidence:
         when: Arms = self.steps[self.arms == arm]
         return when
 
-    def figure(self, reward: float) -> str:
+    def figure(self, reward: float, digits: int = 3) -> str:
         """To the digits that tell these rewards apart."""
         if self.model.two_valued:
             return "win" if reward else "loss"
         size = float(np.ptp(np.append(self.rewards, reward))) or abs(reward)
-        return fixed(reward, min(decimals_for(size, 2), 8))
+        return fixed(reward, min(decimals_for(size, digits), 8))
 
     def words(self, arm: int) -> str:
         """`arm 2 (won 3 of 4)`"""

@@ -15,8 +15,6 @@ from bandit_tui.play.review import GRADES, Review, outcome
 
 ORDINALS = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
 BARS, ASCII_BARS = "▁▂▃▄▅▆▇█", "_,:;=+%#"
-TALLEST_BAR = 3
-"""In costs of an average pull of random play."""
 WORST_PRINTED, ARMS_PRINTED, MOST_SUMMED = 3, 12, 100
 
 
@@ -70,7 +68,8 @@ def equation(review: Review, look: Look) -> Text:
     """Luck is shown as what the other figures leave once rounded, so that the sum is exact."""
     you, muted = review.you, look.ink("muted")
     exact = you.score, you.perfect, you.mistakes
-    decimals = decimals_for(max(map(abs, exact)))
+    scores = [account.score for account in review.players]
+    decimals = max(decimals_for(max(map(abs, exact))), score_decimals(scores))
     score, perfect, mistakes = (round(value, decimals) for value in exact)
     luck = round(score - perfect + mistakes, decimals)
     return Text.assemble(
@@ -96,7 +95,7 @@ def strip_cells(steps: int, width: int) -> list[range]:
 def strip(review: Review, width: int, rows: int, look: Look) -> list[Text]:
     """A bar a pull, as high as its cost. Pulls that share a cell show the dearest."""
     bars, lines = ASCII_BARS if look.glyphs == "ascii" else BARS, [Text() for _ in range(rows)]
-    top = max(TALLEST_BAR * review.par, review.costs.max())
+    top = max(review.par / 2, review.costs.max())  # Slips alone stay low.
     cells = strip_cells(len(review.costs), width)
     spaced = len(cells) >= 2 * len(review.costs)
     for cell, following in zip(cells, [*cells[1:], None], strict=True):

@@ -14,6 +14,7 @@ from bandit_tui.files.store import Store
 from bandit_tui.play.challenge import encode
 from bandit_tui.play.game import Game, Rivals
 from bandit_tui.play.rules import Rules
+from bandit_tui.ui.widgets.machines.card import named
 from tests.app.driver import opened
 from tests.game.players import preset
 from tests.game.test_other_machines import own
@@ -180,6 +181,22 @@ async def test_a_reward_is_shown_when_the_colour_changes():
         game = driver.page.game
         assert game.machine.contexts[2] != game.context
         await driver.until(f"{abs(game.rewards[2]):.2f} on ")
+
+
+@pytest.mark.parametrize(
+    ("environment", "odds"),
+    [
+        ("gaussian(mean=-3, spread=2, drift=0.1)", "  arms −3 ± 2, noise ± 1, drift ± 0.1 "),
+        ("gaussian(means=[5, 7], noise=0.5)", "─  noise ± 0.5 "),
+    ],
+)
+async def test_the_player_is_told_what_the_review_takes_for_known(environment, odds):
+    async with playing(environment=environment) as driver:
+        await driver.until(odds)
+
+
+def test_a_figure_that_rounds_to_nothing_has_no_sign():
+    assert named("mean", -0.001)[2:5] == ["0.00", "0.0", "0"]
 
 
 async def test_a_redraw_is_announced():

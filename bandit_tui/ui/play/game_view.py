@@ -133,7 +133,7 @@ class GameView(InApp, Vertical, can_focus=True):
         task, done, muted = game.rules.task, len(game.arms), self.look.ink("muted")
         left = Text.assemble(
             (f" Pull {min(done + 1, task.steps)} of {task.steps} ", "bold"),
-            meter(done / task.steps, min(30, width // 5), look.ink("accent"), look),
+            meter(done / task.steps, min(30, width // 8), look.ink("accent"), look),
         )
         if task.contexts > 1:
             name = f" {look.colour_name(game.context).upper()} machine "
@@ -145,6 +145,9 @@ class GameView(InApp, Vertical, can_focus=True):
         )
         if game.friend:
             right += Text.assemble(" · to beat ", (score_text(game.friend.rewards.sum()), "bold"))
+        odds = look.words(f"  {GameModel.of(game.rules).odds}")
+        if left.cell_len + len(odds) + right.cell_len < width - 1:
+            left.append(odds, muted)
         lines = [fit(left, width - right.cell_len - 1) + right]
         x = game.machine.shown[min(done, task.steps - 1)]
         for first in range(0, task.features, FEATURES_A_LINE):

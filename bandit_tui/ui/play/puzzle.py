@@ -79,6 +79,7 @@ class PuzzlePage(Page):
     def _redraw(self) -> None:
         for lines in self.query(Lines):
             lines.redraw()
+        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("answer", "aim"):

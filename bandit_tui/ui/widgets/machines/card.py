@@ -103,7 +103,8 @@ class Card:
             return ["untried", "new"]
         if evidence.model.two_valued and not evidence.ages:
             record = f"{paid.sum():.0f} of {len(paid)}"
-            return [f"won {record} · {paid.mean():.0%}", record, record.replace(" of ", "/"), ""]
+            won = f"won {record}"
+            return [f"{won} · {paid.mean():.0%}", won, record, record.replace(" of ", "/"), ""]
         return [counted(len(paid), "pull"), f"{len(paid)}×", ""]
 
     def _figures(self, width: int) -> list[Words]:
@@ -141,7 +142,7 @@ class Card:
 def named(name: str, value: float) -> list[str]:
     """A figure in ever shorter forms."""
     usual = format_number(value, 1 if abs(value) >= 10 else 2)
-    short = f"{value:.2f}", f"{value:.1f}", f"{value:.0f}", f"{value:.0e}"
+    short = f"{value:z.2f}", f"{value:z.1f}", f"{value:z.0f}", f"{value:.0e}"
     return [f"{name} {usual}", usual, *(form.replace("-", "−") for form in short)]
 
 

@@ -31,10 +31,14 @@ class Window:
         self.now = min(evidence.t, evidence.model.steps)
         self.low, self.high = 0.0, 1.0
         if not evidence.model.two_valued:
-            ends = evidence.rewards
+            model, ends = evidence.model, evidence.rewards
             if evidence.forecast:
                 mean, sd = evidence.forecast
                 ends = np.append(mean - 2 * sd, mean + 2 * sd)
+            elif model.spread:
+                ends = np.append(
+                    ends, [model.mean - 2 * model.spread, model.mean + 2 * model.spread]
+                )
             shown = np.append(
                 ends,
                 [] if truth is None else truth[: self.now][-(SPAN if evidence.ages else 1) :],
@@ -47,12 +51,8 @@ class Window:
         if evidence.model.two_valued and not evidence.ages:
             self._chances(grid, arm, truth)
             return grid
-        left, ends = 0, [evidence.figure(self.high), evidence.figure(self.low)]
-        if (
-            len(evidence.rewards)
-            and self.high > self.low
-            and width - max(map(len, ends)) > LABELLED_FROM
-        ):
+        left, ends = 0, [evidence.figure(end, digits=2) for end in (self.high, self.low)]
+        if self.high > self.low and width - max(map(len, ends)) > LABELLED_FROM:
             left = max(map(len, ends)) + 1
             for row, label in zip((0, height - 1), ends, strict=True):
                 grid.write(row, 0, label.rjust(left - 1), self.look.ink("muted"))
@@ -97,15 +97,16 @@ class Window:
     def _rewards(self, grid: Grid, arm: int, truth: Array | None) -> None:
         """A dot a reward, a line at their mean or at the forecast, and shade over its doubt."""
         look, evidence, width = self.look, self.evidence, grid.width
-        paid, belief = evidence.paid(arm), None
+        model, paid, belief = evidence.model, evidence.paid(arm), None
         if evidence.forecast:
             belief = evidence.forecast[0][arm], evidence.forecast[1][arm]
         elif len(paid):
-            belief = paid.mean(), evidence.model.noise / math.sqrt(len(paid))
+            belief = paid.mean(), model.noise / math.sqrt(len(paid))
         if belief:
             self._level(grid, belief[0], range(width), self.ink)
         else:
             grid.write((grid.height - 1) // 2, (width - 1) // 2, "?", look.ink("muted"))
+            belief = None if model.spread is None else (model.mean, model.spread)
         if len(paid) and not evidence.forecast:
             counts = np.bincount(self._depth(paid, grid).astype(int))
             for row, dots in enumerate(np.ceil(counts * min(1, (width - 2) / counts.max()))):
