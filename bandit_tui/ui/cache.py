@@ -6,6 +6,8 @@ from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.result import Outcome
 
 MOST_BYTES = 30e6
+OVERHEAD = 5000
+"""The bytes of an outcome's key and objects, which outweigh the curves of a short run."""
 
 
 class OutcomeCache:
@@ -18,6 +20,8 @@ class OutcomeCache:
     def add(self, outcomes: Mapping[Hashable, Outcome]) -> None:
         """Keeps all of these, and as many of the most recent others as fit."""
         older = {key: outcome for key, outcome in self._outcomes.items() if key not in outcomes}
-        spare = MOST_BYTES
-        kept = [item for item in reversed(older.items()) if (spare := spare - item[1].nbytes) > 0]
+        spare, kept = MOST_BYTES, []
+        for key, outcome in reversed(older.items()):
+            if (spare := spare - outcome.nbytes - OVERHEAD) > 0:
+                kept.append((key, outcome))
         self._outcomes = {**dict(reversed(kept)), **outcomes}

@@ -59,16 +59,17 @@ async def test_a_report_opened_on_the_first_screen_charts_regret_and_points_to_t
         await driver.until(lambda: "Total regret" in driver.text and "ab-test" in driver.text)
 
 
-async def test_the_footer_lets_go_of_its_old_keys():
+async def test_closed_dialogs_and_old_footers_leave_nothing_behind():
     def kept():
         gc.collect()
-        return sum(type(thing).__name__ == "FooterKey" for thing in gc.get_objects())
+        names = [type(thing).__name__ for thing in gc.get_objects()]
+        return [names.count(name) for name in ("FooterKey", "TextDialog", "StylesCache")]
 
     async with opened(changes={"runs": 2, "steps": 10}) as driver:
         counts = []
-        for rounds in (2, 5):
-            for key in "ic" * rounds:
+        for rounds in (2, 3):
+            for key in ["i", "c", "?", "?", "tab", "shift+tab"] * rounds:
                 await driver.press(key)
                 await driver.still()
             counts.append(kept())
-        assert counts[1] < counts[0] + 30
+        assert all(later <= earlier for earlier, later in zip(*counts, strict=True)), counts

@@ -10,6 +10,7 @@ from typing import IO, Any, Protocol, cast
 from rich.console import COLOR_SYSTEMS, Console, RenderableType
 from textual import constants
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
+from textual._styles_cache import StylesCache
 from textual._time import get_time
 from textual.app import App
 from textual.driver import Driver
@@ -21,6 +22,8 @@ from bandit_tui.ui.terminal.mirror import Mirror
 # Under the kitty protocol, keypads and other alphabets send keys that no binding names. Without it
 # the terminal translates them, as it does for the shell.
 cast(Any, constants).DISABLE_KITTY_KEY = True
+# Memoised as a plain method, it keeps all the rendered lines of the last 1,024 widgets alive.
+cast(Any, StylesCache).get_inner_outer = classmethod(cast(Any, StylesCache.get_inner_outer))
 
 
 class Wire(Protocol):
