@@ -46,7 +46,8 @@ def refuse_fresh(name: str | None, options: dict[str, Any], game: Game) -> None:
 
 def finished_game(name: str, pulls: str | None, options: dict[str, Any], catalog: Catalog) -> Game:
     game = asked_game(name, options, catalog)
-    assert game
+    if not game:
+        raise InputError("Name the game to review: a result code, or a challenge with --pulls.")
     if pulls is None:
         if result := find_result(name):
             return result

@@ -81,6 +81,7 @@ def test_the_review_command():
     ("name", "pulls", "says"),
     [
         (CHALLENGE, None, "Add --pulls"),
+        ("", None, "Name the game to review"),
         (CHALLENGE, "1 2", "30 pulls, but --pulls lists 2"),
         (CHALLENGE, "4" * 30, "no arm 4"),
         (CHALLENGE, "0" * 30, "no arm 0"),
