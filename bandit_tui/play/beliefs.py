@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.core.wording import format_number
 from bandit_tui.play.rules import Rules
 
 UNANNOUNCED_CHANGES = 2
@@ -61,12 +62,10 @@ class GameModel:
         """What the review takes a player to know of arms that do not just win or lose."""
         if self.two_valued:
             return ""
-        drawn = self.spread is not None and not self.features
-        told = [f"arms {_about(self.mean)} ± {_about(self.spread or 0)}"] * drawn
-        told += [
-            f"noise ± {_about(self.noise)}",
-            *[f"drift ± {_about(self.drift)}"] * bool(self.drift),
-        ]
+        told = [f"noise ± {format_number(self.noise)}"]
+        if self.spread is not None and not self.features:
+            told.insert(0, f"values {format_number(self.mean)} ± {format_number(self.spread)}")
+        told += [f"drift ± {format_number(self.drift)}"] * bool(self.drift)
         return ", ".join(told)
 
     def left(self, t: int) -> int:
@@ -75,10 +74,6 @@ class GameModel:
 
     def redraws_after(self, t: int) -> bool:
         return bool(self.period and t % self.period == 0)
-
-
-def _about(value: float) -> str:
-    return f"{float(f'{value:.3g}'):g}".replace("-", "−")
 
 
 class Beliefs:

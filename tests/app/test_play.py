@@ -186,8 +186,8 @@ async def test_a_reward_is_shown_when_the_colour_changes():
 @pytest.mark.parametrize(
     ("environment", "odds"),
     [
-        ("gaussian(mean=-3, spread=2, drift=0.1)", "  arms −3 ± 2, noise ± 1, drift ± 0.1 "),
-        ("gaussian(means=[5, 7], noise=0.5)", "─  noise ± 0.5 "),
+        ("gaussian(mean=-3, spread=2, drift=0.1)", "  values −3 ± 2, noise ± 1, drift ± 0.10 "),
+        ("gaussian(means=[5, 7], noise=0.5)", "─  noise ± 0.50 "),
     ],
 )
 async def test_the_player_is_told_what_the_review_takes_for_known(environment, odds):

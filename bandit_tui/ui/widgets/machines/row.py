@@ -111,12 +111,13 @@ def latest_payout(game: Game, look: Look) -> dict[int, Sign]:
 
 
 def payout(game: Game, t: int) -> Sign:
-    """What pull `t` paid. Without wins and losses, it is good if it is above the mean so far."""
+    """What pull `t` paid. Without wins and losses, it is good if it is above the mean so far,
+    which starts from the prior's."""
     task, rewards = game.rules.task, game.rewards[:t]
     reward = rewards[-1]
     forms = [f"{'+' * (reward > 0)}{form}" for form in named("", reward)[1:]]
     if not task.two_valued:
-        good = reward >= sum(rewards) / t
+        good = reward >= (task.prior[0] if t == 1 and task.prior else sum(rewards) / t)
         return Sign(forms, "good" if good else "bad", t > 1 and reward > max(rewards[:-1]))
     won = reward > task.payouts[0]
     word = "WIN" if won else "loss"
