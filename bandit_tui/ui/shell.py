@@ -54,6 +54,9 @@ class Shell(Host):
         self.stylesheet.set_variables(self.get_css_variables())
         self._styled_for = self.theme, self.look
 
+    def on_load(self) -> None:
+        self.stylesheet.apply(self)  # Or the first screen's widgets would inherit no colour.
+
     @cached_property
     def store(self) -> "Store":
         """To be used through `writes`, never on the UI thread."""

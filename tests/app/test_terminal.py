@@ -161,6 +161,8 @@ def test_every_screen_keeps_to_what_the_terminal_can_show(environment, forbidden
         ]:
             terminal.send(keys)
             terminal.expect(words)
+            cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+            assert not [c for c in cells if c.data.isalnum() and c.fg == c.bg != "default"]
         assert not re.search(forbidden, terminal.received)
 
 
