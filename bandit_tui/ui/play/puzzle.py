@@ -10,8 +10,8 @@ from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.widgets import Static
 
-from bandit_tui.charts.layout import centred, fit, wrapped
 from bandit_tui.charts.look import BOLD
 from bandit_tui.core.wording import counted
 from bandit_tui.play.puzzles import LIVES, Puzzle, Run, make_puzzle
@@ -19,11 +19,8 @@ from bandit_tui.play.rules import fresh_seed
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.terminal.typeahead import STEERING
 from bandit_tui.ui.widgets.keys import key, pair
-from bandit_tui.ui.widgets.lines import Lines
 from bandit_tui.ui.widgets.machines.card import Scene, Sign
 from bandit_tui.ui.widgets.machines.row import Machines
-
-WIDEST_TEXT = 100
 
 
 class PuzzlePage(Page):
@@ -50,13 +47,13 @@ class PuzzlePage(Page):
         self.answer: int | None = None
         self._key, self._rng = uuid.uuid4().hex, np.random.default_rng(fresh_seed())
         self.machines = Machines()
+        self._question, self._marking = Static(id="question"), Static(id="marking")
 
     def body(self) -> ComposeResult:
-        yield from (Lines(self._banner, "banner"), Lines(self._question, "question"))
-        yield from (self.machines, Lines(self._marking, "marking"))
+        yield from (self._question, self.machines, self._marking)
 
     def on_mount(self) -> None:
-        self.title = "Puzzles"
+        self.watch(self.app, "look", self._redraw)
         self._read_best()
         self._next()
 
@@ -77,8 +74,10 @@ class PuzzlePage(Page):
         self._redraw()
 
     def _redraw(self) -> None:
-        for lines in self.query(Lines):
-            lines.redraw()
+        self.title = f"Puzzles · solved {self.run.solved} · best run {self.best}"
+        if puzzle := self.puzzle:
+            self._question.update(self._asked(puzzle))
+            self._marking.update("" if self.answer is None else self._marked(puzzle, self.answer))
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -116,43 +115,28 @@ class PuzzlePage(Page):
         self.note.say(f"Press enter for {'the next puzzle' if run.lives else 'a new run'}.")
         self._redraw()
 
-    def _banner(self, width: int, height: int) -> list[Text]:
+    def _asked(self, puzzle: Puzzle) -> Text:
         look, run = self.look, self.run
-        number = len(run.results) + (self.answer is None)
-        left = Text.assemble(
-            (f" Puzzle {number}", "bold"),
-            ("   lives ", look.ink("muted")),
-            ("● " * run.lives, look.ink("bad")),
-            ("○ " * (LIVES - run.lives), look.ink("faint")),
+        return Text.assemble(
+            f"Puzzle {len(run.results) + (self.answer is None)}   lives",
+            (" ●" * run.lives, look.ink("bad")),
+            (" ○" * (LIVES - run.lives), look.ink("faint")),
+            (f"\n\n{counted(puzzle.left, 'pull')} left.", look.ink("accent") + BOLD),
+            (" Which arm do you pull next?", BOLD),
         )
-        right = Text.assemble(
-            "solved ", (str(run.solved), "bold"), (f" · best run {self.best} ", look.ink("muted"))
-        )
-        return [fit(left, width - right.cell_len) + right]
 
-    def _question(self, width: int, height: int) -> list[Text]:
-        if not self.puzzle:
-            return []
-        left = f"{counted(self.puzzle.left, 'pull')} left.", self.look.ink("accent") + BOLD
-        return [Text(), centred(Text.assemble(left, (" Which arm do you pull next?", BOLD)), width)]
-
-    def _marking(self, width: int, height: int) -> list[Text]:
-        puzzle, answer, look, run = self.puzzle, self.answer, self.look, self.run
-        if not puzzle or answer is None:
-            return []
+    def _marked(self, puzzle: Puzzle, answer: int) -> Text:
+        look, run = self.look, self.run
         if answer == puzzle.answer:
             mark, why = ("✓ Right. ", look.ink("good") + BOLD), puzzle.reasons.for_the_best()
         else:
             kind, why = puzzle.reasons.against(answer)
             mark = f"✗ {kind}. ", look.ink("bad") + BOLD
         worth = ", ".join(f"{wins:.2f} after arm {arm}" for arm, wins in enumerate(puzzle.worth, 1))
-        paragraphs = [
-            Text.assemble(mark, why),
-            Text(f"Wins to expect: {worth}.", look.ink("muted")),
-        ]
-        if not run.lives:
-            record = " That is your best run yet!" * self._record
-            paragraphs.append(Text(f"The run is over, with {run.solved} solved.{record}", BOLD))
-        room = min(width - 2, WIDEST_TEXT)
-        margin = Text(" " * ((width - room) // 2))
-        return [Text(), *(margin + line for text in paragraphs for line in wrapped(text, room))]
+        record = " That is your best run yet!" * self._record
+        return Text.assemble(
+            mark,
+            why,
+            (f"\nWins to expect: {worth}.", look.ink("muted")),
+            (f"\nThe run is over, with {run.solved} solved.{record}" * (not run.lives), BOLD),
+        )
