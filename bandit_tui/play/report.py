@@ -44,15 +44,18 @@ def grade_ink(grade: int) -> str:
     return ("good", "muted", "accent", "bad")[grade]
 
 
-def headline(review: Review, look: Look) -> Text:
+def headline(review: Review, width: int, look: Look) -> Text:
+    """With the placing, if there is room."""
     you, steps = review.you, len(review.costs)
     best = f"{steps - len(review.worst):,} of {counted(steps, 'pull')}"
     notes = [*["estimated"] * (not review.exact), *["assisted"] * review.game.assisted]
-    return Text.assemble(
+    line = Text.assemble(
         (f"Accuracy {percent(you.accuracy)}", look.ink("accent") + BOLD),
         (f" ({', '.join(notes)})" if notes else "", look.ink("muted")),
-        f" · {best} {'was' if steps == 1 else 'were'} best{_placing(review)}",
+        f" · {best} {'was' if steps == 1 else 'were'} best",
     )
+    placing = _placing(review)
+    return line + placing * (line.cell_len + len(placing) <= width)
 
 
 def _placing(review: Review) -> str:
@@ -154,7 +157,7 @@ def printed(review: Review, width: int, look: Look) -> list[Text]:
         Column("accuracy", [percent(account.accuracy) for account in players]),
     ]
     lines = [
-        *wrapped(headline(review, look), width),
+        *wrapped(headline(review, width, look), width),
         *wrapped(equation(review, look), width),
         Text(),
         *table(standings, width, look),

@@ -105,6 +105,14 @@ async def test_the_review_steps_through_the_pulls_and_tours_the_worst():
         assert find_result(driver.app.copied.split()[-1]).arms == driver.page.game.arms
 
 
+async def test_a_long_headline_gives_up_its_placing_whole():
+    game = Game(preset("testbed"), [0] * 100)
+    game.assisted = True
+    async with opened(page="play", game=game) as driver:
+        await driver.until("(estimated, assisted)")
+        assert "pulls were best  " in driver.text
+
+
 async def test_a_review_with_eight_opponents_and_a_friend_fits_the_smallest_screen():
     game = Game(preset("quick", agents=("ucb(c=doubling(1, 128))",), steps=3))
     game.challenged_by([0, 0, 0])
@@ -286,6 +294,7 @@ async def test_snapshots_of_a_run_of_puzzles(monkeypatch):
             await driver.until(lambda: page.puzzle and page.answer is None)
             await driver.press(str(1 + (page.puzzle.answer if right else page.puzzle.answer == 0)))
         await driver.snapshot("puzzle-over")
+        assert "1 2… answer" not in driver.text
         await driver.press("enter")
         await driver.until("solved 0 · best run 2")
     assert Store().best_puzzle_run() == 2

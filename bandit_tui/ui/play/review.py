@@ -54,10 +54,8 @@ class ReviewView(InApp, Vertical, can_focus=True):
         self._game: Game | None = None
         self._colours: Sequence[int] = ()
         self.machines = Machines()
-        self._summary, self._players = (
-            Lines(self._draw_summary, "summary"),
-            Lines(self._draw_players, "players"),
-        )
+        self._summary = Lines(self._draw_summary, "summary")
+        self._players = Lines(self._draw_players, "players")
         self._strip, self._why = Lines(self._draw_strip, "strip"), Lines(self._draw_why, "why")
 
     def compose(self) -> ComposeResult:
@@ -75,6 +73,9 @@ class ReviewView(InApp, Vertical, can_focus=True):
     @work(exclusive=True, group="review")
     async def judge(self, game: Game, rivals: Rivals) -> None:
         self.review = await asyncio.to_thread(Review, game, rivals)
+        self._redraw()
+
+    def _redraw(self) -> None:
         for lines in self.query(Lines):
             lines.redraw()
 
@@ -119,14 +120,13 @@ class ReviewView(InApp, Vertical, can_focus=True):
                 role, signs = "bad", dict.fromkeys(better, Sign(["better move", "better"], "good"))
             signs[arm] = Sign([f"pulled: {paid.forms[0]}", "pulled"], role)
         self.machines.show(Scene(evidence, signs, truth if self._revealed else None), arm, motion)
-        for lines in self.query(Lines):
-            lines.redraw()
+        self._redraw()
 
     def _draw_summary(self, width: int, height: int) -> list[Text]:
         if not self.review:
             return [Text("Reviewing your pulls…", self.look.ink("muted"))]
-        lines = report.headline(self.review, self.look), report.equation(self.review, self.look)
-        return [fit(line, width) for line in lines]
+        equation = fit(report.equation(self.review, self.look), width)
+        return [report.headline(self.review, width, self.look), equation]
 
     def _draw_players(self, width: int, height: int) -> list[Text]:
         """From the most accurate, in as many columns as it takes."""
@@ -135,35 +135,30 @@ class ReviewView(InApp, Vertical, can_focus=True):
         players = sorted([review.you, *review.others], key=lambda account: -account.accuracy)
         columns = math.ceil(len(players) / height)
         rows, cell = math.ceil(len(players) / columns), (width + 3) // columns
-        lines = self._player_lines(players, cell - 3)
+        lines = self._player_lines(players, review.you, cell - 3)
         return side_by_side(
             [lines[at : at + rows] for at in range(0, len(lines), rows)],
             [cell] * math.ceil(len(lines) / rows),
         )
 
-    def _player_lines(self, players: list[Account], width: int) -> list[Text]:
+    def _player_lines(self, players: list[Account], you: Account, width: int) -> list[Text]:
         look, muted = self.look, self.look.ink("muted")
         decimals = report.score_decimals([account.score for account in players])
         scores = [fixed(account.score, decimals) for account in players]
         digits = max(map(len, scores))
         room = width - len(" 100% score ") - digits
-        you = self.review.you if self.review else None
-        called = [account.record.name for account in players]
-        names = min(max(map(cell_len, called)) + 2, room)
-        bar = min(room - names - 1, LONGEST_METER)
+        names = min(max(cell_len(account.record.name) for account in players) + 2, room)
+        bar = min(room - names, LONGEST_METER) if room - names > 4 else 0
         lines = []
-        for account, name, score in zip(players, called, scores, strict=True):
+        for account, score in zip(players, scores, strict=True):
             colour = colour_of(account.record, account.place, self._colours)
-            weight = Style(bold=account is you)
             line = Text.assemble(
-                fit(look.legend(colour, look.words(name)), names),
-                Text(" ") + meter(account.accuracy, bar, look.curve(colour), look)
-                if bar > 3
-                else "",
+                fit(look.legend(colour, look.words(account.record.name)), names + bool(bar)),
+                meter(account.accuracy, max(bar - 1, 0), look.curve(colour), look),
                 f" {report.percent(account.accuracy):>4}",
                 (f" score {score:>{digits}}", muted),
             )
-            line.stylize(weight)
+            line.stylize(Style(bold=account is you))
             lines.append(line)
         return lines
 
@@ -176,31 +171,21 @@ class ReviewView(InApp, Vertical, can_focus=True):
             return []
         look, cells = self.look, self._cells(review, width)
         bars = report.strip(review, max(1, width - len(STRIP_LABEL)), max(1, height - 1), look)
-        labels = [*[" " * len(STRIP_LABEL)] * (len(bars) - 1), STRIP_LABEL]
+        indent = " " * len(STRIP_LABEL)
         at = next((x for x, cell in enumerate(cells) if self.t - 1 in cell), None)
-        pointer = Text() if at is None else Text(" " * (len(STRIP_LABEL) + at) + "▲", "bold")
-        return [
-            *(
-                Text(label, look.ink("muted")) + bar
-                for label, bar in zip(labels, bars, strict=True)
-            ),
-            pointer,
-        ]
+        pointer = Text("" if at is None else indent + " " * at + "▲", "bold")
+        last = Text.assemble((STRIP_LABEL, look.ink("muted")), bars.pop())
+        return [*(Text(indent) + bar for bar in bars), last, pointer]
 
     def _draw_why(self, width: int, height: int) -> list[Text]:
         if not (review := self.review):
             return []
-        at_end = self.t > len(review.costs)
-        what, why = (
-            report.lesson(review, self.look)
-            if at_end
-            else report.verdict(review, self.t, self.look)
-        )
-        if at_end:
-            why += (
-                " Press j to jump to the worst pull." * bool(review.worst)
-                + " The true values are now shown." * self._revealed
-            )
+        if self.t <= len(review.costs):
+            what, why = report.verdict(review, self.t, self.look)
+        else:
+            what, why = report.lesson(review, self.look)
+            why += " Press j to jump to the worst pull." * bool(review.worst)
+            why += " The true values are now shown." * self._revealed
         return [*wrapped(what, width), *wrapped(self.look.words(why), width)]
 
 
