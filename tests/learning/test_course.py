@@ -134,8 +134,8 @@ def test_the_log_of_exercise_2_2():
 
 
 def test_the_long_run():
-    part = page("2.3", "99.1%, against 91%", "= 1.52", "= 1.38", "10% ahead")
-    for epsilon, share, reward in ((0.01, part.right, 1.52), (0.1, 0.91, 1.38)):
+    part = page("2.3", "91%, against 99.1%", "= 1.52", "= 1.38", "10% ahead")
+    for epsilon, share, reward in ((0.01, 0.991, 1.52), (0.1, part.right, 1.38)):
         knowing = after(f"epsilon_greedy({epsilon})", [(0, 1)], "gaussian")
         assert column(knowing, "π", 2)[0] == approx(share)
         assert (1 - epsilon) * 1.5388 == approx(reward, abs=0.005)
