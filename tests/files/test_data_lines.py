@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,6 +106,7 @@ def test_refusals_name_the_cause(name, says):
         "day,variant,guests,clicks\nMo,A,90,4\nMo,B,80,3\nTu,A,70,5\nTu,B,60,2\n",
         "user,variant,successes,trials\nu1,A,1,2\nu2,B,0,3\nu3,A,0,1\n",
         "date,reward\n2031-05-02,1\n2031-05-02,0\n2031-05-03,1\n",
+        "date,visitors,conversions\n2031-05-02,90,4\n2031-05-03,80,3\n",
         "user_id,variant,converted\n1,A,t\n2,B,f\n3,A,f\n",
         "film,stars,seconds\nA,4,100\nB,2,80\nA,5,30\n",
     ],
@@ -149,6 +151,13 @@ def test_no_spec_is_offered_that_would_run_on_columns_in_doubt(content):
         ("segment,arm,reward\nTotal,A,1\nTotal,B,2\nTotal,A,5\n", {"A": 3, "B": 2}),
         ("arm,reward\nA,1\nB,2\narm,reward\nA,5\n", {"A": 3, "B": 2}),
         ("arm,reward\nA,1\nB,2\n\nA,\nA,5\n\nExported on Monday\n", {"A": 3, "B": 2}),
+        ("variant,users,orders\nA,10,1\n(not set),4,3\nB,10,2\n(blank),1,1\n",
+         {"A": 0.1, "B": 0.2}),
+        ("respondent,x,y\n3,4.5,2\n1,0.5,3.5\n", {"x": 2.5, "y": 2.75}),
+        (",Unnamed: 0,A,B\n0,0,1.5,2\n1,1,0.5,3.5\n", {"A": 1, "B": 2.75}),
+        ("arm;chance\nA;5,0%\nB;8,0%\nPromedio;6,5%\n", {"A": 0.05, "B": 0.08}),
+        ('"arm" "reward"\n"1" "A" 1.5\n"2" "B" 0\n"3" "A" 2.5\n', {"A": 2, "B": 0}),
+        ("# A B\n1.5 2.5\n0.5 1.5\n", {"A": 1, "B": 2}),
     ],
 )  # fmt: skip
 def test_ordinary_exports_need_no_keywords(content, means):
@@ -184,6 +193,19 @@ def test_ordinary_exports_need_no_keywords(content, means):
         ("arm,chance\nA,5\nB,8\n", [{"A": 0.05, "B": 0.08}]),
         ("film,stars\nA,4\nB,2\nA,5\n", [{"A": 4.5, "B": 2}]),
         ("date,north,south\n2031-05-02,1.5,2\n2031-05-03,2.5,0.5\n", [{"north": 2, "south": 1.25}]),
+        ("A,B,Average\n1.5,2.5,2\n0.5,0.5,0.5\n",
+         [{"A": 1, "B": 1.5, "Average": 1.25}, {"A": 1, "B": 1.5}]),
+        ("arm,chance\nA,5%\nB,8%\nLift,60%\n",
+         [{"A": 0.05, "B": 0.08, "Lift": 0.6}, {"A": 0.05, "B": 0.08}]),
+        ("arm,reward\nA,1\nB,0\nRows exported:,2\n",
+         [{"A": 1, "B": 0, "Rows exported:": 2}, {"A": 1, "B": 0}]),
+        ("arm,reward\nA,1\nB,2\nA,3\nRazem,6\n",
+         [{"A": 2, "B": 2, "Razem": 6}, {"A": 2, "B": 2}]),
+        ("A,B\n1,2\n3,4\n5,0\n\n3,2\n2,2\n", [{"A": 2.8, "B": 2}, {"A": 3, "B": 2}]),
+        ("arm,reward\nA,4\nA,\nB,\nB,2\n", [{"A": 2, "B": 1}, {"A": 4, "B": 2}]),
+        ("arm,wins,n\nA,1,4\nB,,4\n", [{"A": 0.25, "B": 0}]),
+        ("arm,day,wins,n\nA,Mo,1,4\nB,Mo,2,4\n,Tu,0,4\n", [{"A": 0.25, "B": 0.5}]),
+        ("arm,reward\nWhich poster?,How good (1 to 7)?\nA,5\nB,3\n", [{"A": 5, "B": 3}]),
     ],
 )  # fmt: skip
 def test_a_doubt_is_put_to_the_user(content, answers):
@@ -197,10 +219,48 @@ def test_a_doubt_is_put_to_the_user(content, answers):
         ("name,chance\nA,about 0.2\nB,0.5\nC,0.1\n", "line 2: 'about 0.2'"),
         (",A,B\nVisitors,2000,2500\nConversions,100,140\n", "Transpose it"),
         ("variant,users,orders\nA,9,1\n\nB,9,2\n\nC,#REF!,1\n", "line 6: '#REF!'"),
+        ("arm,wins,n\nA,12.375,20000\nB,20,25000\n", "line 2: '12.375' could be"),
     ],
 )
 def test_a_sheet_that_must_be_mended_says_how(content, says):
     assert says in str(refusal_of(content))
+
+
+@pytest.mark.parametrize(
+    ("rows", "trials"),
+    [
+        ("Everyone,x,3,9 A,y,1,4 B,z,2,5", {"A": 4, "B": 5}),
+        ("A,ios,1,4 A,web,2,5 A,,3,9 B,ios,1,3 B,web,1,5 B,,2,8", {"A": 9, "B": 8}),
+        ("A,ios,1,4 B,ios,1,3 A,web,2,5 B,web,1,5 A,,3,9 B,,2,8", {"A": 9, "B": 8}),
+        ("May,x,3,9 A,x,1,4 B,x,2,5 June,x,2,8 A,x,1,3 B,x,1,5", {"A": 7, "B": 10}),
+    ],
+)
+def test_counts_that_add_up_others_are_asked_about_whatever_their_labels(rows, trials):
+    content = "\n".join(["arm,device,successes,trials", *rows.split()])
+    assert "totals=True" in str(refusal_of(content))
+    data = read(content, "totals=True")
+    assert dict(zip(data.names, data.counts, strict=True)) == trials
+
+
+def test_running_totals_and_several_measures_are_not_added_up_unasked():
+    days = "".join(f"A,{day},{20 * day}\nB,{2 * day},{30 * day}\n" for day in range(1, 6))
+    for rows in (days, "".join(reversed(days.splitlines(True)))):
+        assert "cumulative=True" in str(refusal_of(f"arm,wins,n\n{rows}"))
+        assert sorted(read(f"arm,wins,n\n{rows}", "cumulative=True").counts) == [100, 150]
+    assert read(f"arm,wins,n\n{days}", "cumulative=False").counts.tolist() == [300, 450]
+    measures = "goal,arm,wins,n\nvisit,A,4,8\nvisit,B,5,10\nsale,A,1,8\nsale,B,1,10\n"
+    assert "skip all but one" in str(refusal_of(measures))
+    assert means_of(read(measures, "skip=visit")) == {"A": 0.125, "B": 0.1}
+
+
+@pytest.mark.parametrize("trials", [2, 30, 3000])
+def test_ordinary_daily_counts_raise_no_question(trials):
+    rng = np.random.default_rng(0)
+    for days in (2, 5, 30, 200):
+        shown = 1 + rng.poisson(trials, 2 * days)
+        rows = zip("AB" * days, rng.binomial(shown, 0.1), shown, strict=True)
+        data = read("arm,wins,n\n" + "".join(f"{a},{wins},{n}\n" for a, wins, n in rows))
+        assert data.counts.sum() == shown.sum()
 
 
 def test_a_rate_does_not_stand_in_for_the_counts_beside_it():
@@ -235,6 +295,7 @@ def test_seven_thousand_columns():
     [
         'lines="9-2"',
         "lines=x",
+        'lines="4-9, 2"',
         'lines="70-"',
         'separator=""',
         'columns="A, A"',
@@ -274,6 +335,11 @@ def test_every_line_is_used_or_named(rows, title):
 def test_the_first_rules_give_the_arms_that_stored_games_were_played_on(name, keywords, means):
     data = read((FILES / name).read_bytes(), f"{keywords} rules=1")
     assert list(means_of(data).items()) == list(means.items())
+
+
+def test_the_first_rules_find_the_names_as_they_did():
+    content = "Title\nNA,3.25\n0,0\n1,1\n"
+    assert read(content, "table=True, header=False, rules=1").means.tolist() == [0.5, 0.5]
 
 
 def test_the_first_rules_take_names_from_a_constant_column():

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import counted, listed
-from bandit_tui.environments.base import MOST_ARMS
-from bandit_tui.environments.data.body import Body, read_body
-from bandit_tui.environments.data.keywords import Question
-from bandit_tui.environments.data.layout import Layout, find_layout
-from bandit_tui.environments.data.ledger import Ledger, LeftOut
+from bandit_tui.environments.data.first_rules import first_rows
+from bandit_tui.environments.data.layout import Layout
+from bandit_tui.environments.data.ledger import rows_of
+from bandit_tui.environments.data.rows import LeftOut, Rows, check_size
 from bandit_tui.environments.data.sheet import Sheet
 from bandit_tui.environments.data.trends import moving_columns
 from bandit_tui.errors import InputError, printable
@@ -41,14 +40,11 @@ class ArmData:
 
 
 def read_arms(sheet: Sheet) -> ArmData:
-    layout = find_layout(sheet)
-    _check_size(len(layout.values))
-    body = read_body(sheet, layout)
-    ledger = Ledger(sheet, layout, body)
-    data = SHAPES[layout.shape](sheet, layout, body, ledger)
-    _check_size(len(data.names))
-    left_out = sorted(ledger.left_out, key=lambda part: part.lines)
-    reading = f"{data.reading}. Used {counted(int(ledger.used.sum()), 'row')}"
+    rows = first_rows(sheet) if sheet.given.rules == 1 else rows_of(sheet)
+    layout, data = rows.layout, SHAPES[rows.layout.shape](rows)
+    check_size(len(data.names))
+    left_out = sorted(rows.left_out, key=lambda part: part.lines)
+    reading = f"{data.reading}. Used {counted(int(rows.used.sum()), 'row')}"
     reading += f" under the names on line {sheet.header_line}" if sheet.header else ""
     reading += f". Left out {listed(left_out, 12)}" if left_out else ""
     if len(data.names) < 2:
@@ -58,85 +54,58 @@ def read_arms(sheet: Sheet) -> ArmData:
     return replace(data, reading=reading, layout=layout, left_out=tuple(left_out), digest=digest)
 
 
-def _check_size(arms: int) -> None:
-    if arms > MOST_ARMS:
-        raise InputError(f"The file has {arms:,} arms, and the limit is {MOST_ARMS:,}. Use fewer.")
+def _named_by(rows: Rows) -> str:
+    names = rows.layout.names
+    return "" if names is None else f", named by {rows.sheet.quoted(names)}"
 
 
-def _named_by(sheet: Sheet, layout: Layout) -> str:
-    return "" if layout.names is None else f", named by {_quoted(sheet, layout.names)}"
+def _from_chances(rows: Rows) -> ArmData:
+    chances, reading = rows.values[0, rows.used], f"one chance of a win a line{_named_by(rows)}"
+    return ArmData(_row_names(rows), chances, chances=chances, reading=reading)
 
 
-def _quoted(sheet: Sheet, column: int) -> str:
-    return f"'{printable(sheet.title(column), 30)}'"
-
-
-def _from_chances(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> ArmData:
-    chances, names = body.values[0, ledger.used], _row_names(body, ledger)
-    if len(set(names)) < len(names) and layout.names is not None and not sheet.given.first_rules:
-        name, _ = Counter(names).most_common(1)[0]
-        arm, reward = map(sheet.reference, (layout.names, layout.values[0]))
-        raise Question(
-            f"{sheet.name} gives '{printable(name)}' more than one chance. Keep one row an arm.",
-            sheet.given,
-            {"If a row is a pull": {"chance": None, "arm": arm, "reward": reward}},
-        )
-    reading = f"one chance of a win a line{_named_by(sheet, layout)}"
-    return ArmData(names, chances, chances=chances, reading=reading)
-
-
-def _from_counts(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> ArmData:
-    successes, trials = body.values
-    ledger.drop("with no trials", (trials == 0) & ~(successes > 0))
-    if (wrong := ~(successes <= trials) & ledger.used).any():
-        at = wrong.argmax()
-        won, tried = ("blank" if np.isnan(n) else f"{n:.0f}" for n in body.values[:, at])
-        raise InputError(
-            f"{sheet.name}, line {body.lines[at]}: {won} successes out of {tried} trials is no "
-            "chance of a win. Correct the row or remove it."
-        )
-    names, codes = body.names, body.codes[ledger.used]
-    if layout.names is None or sheet.given.first_rules:
-        names, codes = _row_names(body, ledger), np.arange(len(codes), dtype=np.int32)
-    names, arm, note = _arms_named(names, codes, sheet.given.match_case)
-    wins, pulls = (np.bincount(arm, counts[ledger.used]) for counts in body.values)  # A row a day.
-    won, tried = (_quoted(sheet, at) for at in layout.values)
-    reading = f"a row an arm, with {won} out of {tried}{_named_by(sheet, layout)}{note}"
+def _from_counts(rows: Rows) -> ArmData:
+    names, codes = rows.names, rows.of_used(rows.codes)
+    if not all(names[code] for code in np.unique(codes)):
+        names, codes = _row_names(rows), np.arange(len(codes))
+    names, arm, note = _arms_named(names, codes, rows.given.match_case)
+    wins, pulls = (np.bincount(arm, counts) for counts in rows.of_used(rows.values))  # A row a day.
+    won, tried = map(rows.sheet.quoted, rows.layout.values)
+    reading = f"a row an arm, with {won} out of {tried}{_named_by(rows)}{note}"
     return ArmData(names, wins / pulls, pulls, chances=wins / pulls, reading=reading)
 
 
-def _from_log(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> ArmData:
-    names, arm, note = _arms_named(body.names, ledger.of_used(body.codes), sheet.given.match_case)
+def _from_log(rows: Rows) -> ArmData:
+    names, arm, note = _arms_named(rows.names, rows.of_used(rows.codes), rows.given.match_case)
     reading = (
-        f"a row a pull, paying {_quoted(sheet, layout.values[0])}{_named_by(sheet, layout)}{note}"
+        f"a row a pull, paying {rows.sheet.quoted(*rows.layout.values)}{_named_by(rows)}{note}"
     )
-    return _from_rewards(names, arm, ledger.of_used(body.values)[0], reading)
+    return _from_rewards(names, arm, rows.of_used(rows.values)[0], reading)
 
 
-def _from_table(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> ArmData:
-    values, given = ledger.of_used(body.values), sheet.given
+def _from_table(rows: Rows) -> ArmData:
+    sheet, layout, given, values = rows.sheet, rows.layout, rows.given, rows.of_used(rows.values)
     held = ~np.isnan(values)
     if not held.any(1).all():
-        empty = _quoted(sheet, layout.values[int(held.any(1).argmin())])
+        empty = sheet.quoted(layout.values[int(held.any(1).argmin())])
         raise InputError(f"The column {empty} has no rewards. Fill it or remove it.")
     reading = "a column an arm" + (", a row a step" if given.ordered else "")
     others = sorted(set(range(sheet.width)) - set(layout.values))
     if others := [at for at in others if any(row[at] for row in sheet.sample)]:
-        columns = listed((_quoted(sheet, at) for at in others), 4)
+        columns = listed((sheet.quoted(at) for at in others), 4)
         reading += f", without the column{'s' * (len(others) > 1)} {columns}"
     if blanks := held.size - int(held.sum()):
         if given.ordered:
-            line = body.lines[ledger.used][held.all(0).argmin()]
+            at = np.flatnonzero(rows.used)[held.all(0).argmin()]
             raise InputError(
-                f"{sheet.name}, line {line}: a cell is blank, and in time order every arm needs a "
+                f"{rows.place(at)}: a cell is blank, and in time order every arm needs a "
                 "value at every step. Fill it, or remove the row."
             )
         reading += f", without {counted(blanks, 'blank cell')}"
     if given.ordered is None and not given.exact and (moving := moving_columns(values)):
-        columns = listed((_quoted(sheet, layout.values[at]) for at in moving), 4)
-        raise Question(
+        columns = listed((sheet.quoted(layout.values[at]) for at in moving), 4)
+        raise given.question(
             f"In {sheet.name}, the values of {columns} move over time, which shuffling would hide.",
-            given,
             {"Play the rows in order": {"ordered": True}, "Shuffle them": {"ordered": False}},
         )
     arm = np.repeat(np.arange(len(values), dtype=np.uint16), held.sum(1))
@@ -147,10 +116,10 @@ def _from_table(sheet: Sheet, layout: Layout, body: Body, ledger: Ledger) -> Arm
 SHAPES = {"chances": _from_chances, "counts": _from_counts, "log": _from_log, "table": _from_table}
 
 
-def _row_names(body: Body, ledger: Ledger) -> list[str]:
+def _row_names(rows: Rows) -> list[str]:
     """A name for each row that is used, or its number where the table has none."""
-    codes = body.codes[ledger.used].tolist()
-    return [body.names[code] or str(row) for row, code in enumerate(codes, 1)]
+    codes = rows.codes[rows.used].tolist()
+    return [rows.names[code] or str(row) for row, code in enumerate(codes, 1)]
 
 
 def _arms_named(
@@ -168,7 +137,7 @@ def _arms_named(
     groups = [sorted(group, key=lambda name: -uses[name]) for group in spellings.values()]
     if all(name.isdecimal() for name in uses):
         groups.sort(key=lambda group: (len(group[0]), group[0]))
-    _check_size(len(groups))
+    check_size(len(groups))
     arm_of = {name: arm for arm, group in enumerate(groups) for name in group}
     arms = np.array([arm_of.get(name, 0) for name in names], np.uint16)
     notes = (

@@ -10,8 +10,10 @@ import numpy as np
 from bandit_tui.core.arrays import Array
 from bandit_tui.notation.syntax import LARGEST
 
-_BLANK = re.compile(r"(?i)|na|#?n/a|<na>|nan|nat|null|none|\\n|:?--+:?")
+_BLANK = re.compile(r"(?i)|na|#?n/a|<na>|nan|nat|null|none|\\n|:?--+:?|\((?:blank|not set)\)")
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+# A spreadsheet's error, or a mistyped number: a bad value, and no column's name.
+BAD_VALUE = re.compile(r"#[A-Z/0]+[!?]|Err:\d+|[-+]?(?i:inf)|\S*[.,]\d\S*|[\W_]*\d[\W\d_]*")
 DASH = re.compile(r"[$€£\s]*[-–—−][$€£\s]*")
 """Accounts write it for 0, and others for a blank."""
 UNREADABLE = math.inf
@@ -20,9 +22,10 @@ MOST_REMEMBERED = 100_000
 _TOTAL = "totals?|totale|totaal|gesamt|gesamtergebnis|summe|suma|итого|合计|合計"
 _STATISTIC = (
     r"all|overall|sum|average|avg|mean|median|min|max|count|sd|std|stdev|std\.? dev|p.value"
+    r"|mittelwert|durchschnitt|moyenne|promedio|difference|(?:up)?lift|significance|confidence"
 )
 _SUMMARY = re.compile(
-    rf"(?i)(?:{_STATISTIC}):?|all \w+|(?:overall|(?:sub|grand )?total) .*|.* total"
+    rf"(?i)(?:{_STATISTIC}):?|all \w+|(?:overall|(?:sub|grand )?total) .*|.* total|.*[a-z]:"
 )
 _DECORATION = str.maketrans("−０１２３４５６７８９．％", "-0123456789.%", "$€£")  # noqa: RUF001
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
@@ -43,13 +46,21 @@ def is_total(cell: str) -> bool:
     return bool(re.fullmatch(rf"(?i)(?:grand |sub[- ]?)?(?:{_TOTAL})(?: ?[:(].*)?", cell))
 
 
+def is_summary(cell: str) -> bool:
+    return is_total(cell) or bool(_SUMMARY.fullmatch(cell))
+
+
+def is_words(cell: str) -> bool:
+    return not (is_missing(cell) or any_number(cell) is not None or BAD_VALUE.fullmatch(cell))
+
+
 def labels_in(cells: Sequence[str], skipped: set[str]) -> Iterator[tuple[int, str]]:
     """The cells that may mark a summary, or that the user skips, with their places."""
-    text = "\n" + "\n".join(cells).lower()
+    text = "\n".join(["", *cells, ""]).lower()
     openings = "|".join([_TOTAL, _STATISTIC, *map(re.escape, skipped)])
-    if "total" in text or re.search(rf"\n(?:{openings})(?!\w)", text):  # Seldom, in a long log.
+    if "total" in text or ":\n" in text or re.search(rf"\n(?:{openings})(?!\w)", text):  # Seldom.
         for at, cell in enumerate(map(str.strip, cells)):
-            if cell.lower() in skipped or is_total(cell) or _SUMMARY.fullmatch(cell):
+            if cell.lower() in skipped or is_summary(cell):
                 yield at, cell
 
 

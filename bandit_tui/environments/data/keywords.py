@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
+from bandit_tui.core.wording import listed
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Switch, Text, Whole
 from bandit_tui.notation.spec import Component, Spec
 from bandit_tui.notation.values import Value
+
+Changes: TypeAlias = Mapping[str, Value]
+Answers: TypeAlias = Mapping[str, Changes]
+"""By what each means."""
 
 ROLES = ("arm", "reward", "successes", "trials", "chance")
 # What exports call each role, as `plain` writes it. A rate has none: it would hide the counts.
@@ -43,9 +48,11 @@ class Keywords(Component):
     decimal = Text(None, 'The decimal mark, "." or ",", where the file leaves it open.')
     percent = Switch(None, "Whether chances without a % sign are out of 100.")
     blank = Text(None, 'Other ways in which the file writes a missing value, such as "99".')
-    zero = Text(None, 'Other ways in which the file writes 0, such as "-".')
-    skip = Text(None, 'Labels of rows to leave out, such as "Median, Holdout".')
+    zero = Text(None, 'Other ways in which the file writes 0, such as "-", or "blank".')
+    skip = Text(None, 'Labels to leave out, such as "Median, Holdout", or "blank".')
     keep = Text(None, 'Labels that look like a total or a blank but are data, such as "All".')
+    totals = Switch(None, "Whether rows that add up others are totals, whatever their labels.")
+    cumulative = Switch(None, "Whether counts are running totals: only an arm's largest is used.")
     match_case = Switch(False, "Names that differ only in letter case are different arms.")
     rules = Whole(2, "1 reads a file as 0.1.0 did, for the games that it stored.", low=1, high=2)
 
@@ -54,10 +61,7 @@ class Keywords(Component):
         self.written = {name: values[name] for name in self.parameters}
         if not self.file:
             raise InputError('data needs a file, as in data("clicks.csv").')
-        self.source_name = self.file
-        self.first_rules = self.rules == 1
-        if self.first_rules:
-            self.percent, self.blank = bool(self.percent), joined(self.blank, "-")
+        self.source_name, self.spans = self.file, _spans(self.lines or "1")
         if self.decimal not in (None, ".", ","):
             raise InputError('decimal must be "." or ",".')
         if self.separator is not None and not re.fullmatch(r'[^"\r\n]+', self.separator):
@@ -68,37 +72,52 @@ class Keywords(Component):
         """The columns that were named, by what they hold."""
         return {role: name for role in ROLES if (name := getattr(self, role))}
 
-    def span(self) -> tuple[int, int | None]:
-        """The first and last of `lines`."""
-        found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–:]\s*(\d{1,9})?)?\s*", self.lines or "1")
-        first, last = (int(found[1]), found[2] and int(found[2])) if found else (0, None)
-        if first < 1 or (isinstance(last, int) and last < first):
-            raise InputError('lines must be the first and the last, as in "5-40", or "5-".')
-        return first, last or None
+    def said(self, keyword: str) -> set[str]:
+        """The items of a list such as `skip`, in lower case."""
+        return {item.lower() for item in items(getattr(self, keyword))}
 
-    def adding(self, keyword: str, *more: str) -> dict[str, Value]:
+    def adding(self, keyword: str, *more: str) -> Changes:
         """The change that adds to a list such as `skip`."""
         return {keyword: joined(getattr(self, keyword), *more)}
 
-    def spec(self, changes: Mapping[str, Value]) -> str:
-        """To paste."""
-        values = {**self.written, **changes}
-        given = [(name, v) for name, v in values.items() if v != self.parameters[name].default]
-        return printable(str(Spec(Keywords, tuple(given))), 1000)
+    def question(self, doubt: str, answers: Answers) -> "Question":
+        """It ends with a whole spec to paste for each answer."""
+        lines = [doubt]
+        for meaning, changes in answers.items():
+            values = {**self.written, **changes}
+            given = [(name, v) for name, v in values.items() if v != self.parameters[name].default]
+            lines.append(f"{meaning}: {printable(str(Spec(Keywords, tuple(given))), 1000)}")
+        question = Question("\n  ".join(lines))
+        question.doubt, question.answers = doubt, answers
+        return question
+
+    def data_or(self, place: str, labels: list[str], other: str, keyword: str) -> "Question":
+        quoted = listed((f"'{printable(label)}'" for label in labels), 4)
+        kept, not_kept = self.adding("keep", *labels), self.adding(keyword, *labels)
+        return self.question(
+            f"{place}: {'are' if labels[1:] else 'is'} {quoted} data, or {other}?",
+            {"It is data": kept, f"It is {other}": not_kept},
+        )
 
 
 class Question(InputError):
     """A doubt, with the keywords that each answer would add."""
 
-    def __init__(
-        self, doubt: str, given: Keywords, answers: Mapping[str, Mapping[str, Value]]
-    ) -> None:
-        self.doubt, self.given, self.answers = doubt, given, answers
-        specs = (f"{meaning}: {given.spec(changes)}" for meaning, changes in answers.items())
-        super().__init__("\n  ".join([doubt, *specs]))
+    doubt: str
+    answers: Answers
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Question, (self.doubt, self.given, self.answers)
+
+def _spans(lines: str) -> list[tuple[int, int]]:
+    """The first and last line of each part of "1, 4-9, 12-". A lone last number has no end."""
+    spans: list[tuple[int, int]] = []
+    for more, part in enumerate(parts := lines.split(","), 1 - len(parts)):
+        found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–:]\s*(\d{1,9})?)?\s*", part)
+        first = int(found[1]) if found else 0
+        last = int(found[2]) if found and found[2] else first if more else 10**9
+        if not (spans[-1][1] if spans else 0) < first <= last:
+            raise InputError('lines must be the first and the last, as in "5-40", or "1, 4-".')
+        spans.append((first, last))
+    return spans
 
 
 def plain(title: str) -> str:

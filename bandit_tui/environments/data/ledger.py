@@ -1,188 +1,264 @@
 """Accounts for every line: it is used, or left out for a reason, or the file is refused."""
 
 import re
-from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bandit_tui.core.wording import counted, listed
-from bandit_tui.environments.data.body import Body
-from bandit_tui.environments.data.cells import DASH, any_number, is_missing, is_total
-from bandit_tui.environments.data.keywords import Question, items
-from bandit_tui.environments.data.layout import Layout
-from bandit_tui.environments.data.sheet import Sheet, is_words
-from bandit_tui.environments.data.summaries import first_rules_totals, last_row_sums_up, sort_labels
-from bandit_tui.errors import InputError, printable
-from bandit_tui.notation.values import Value
+from bandit_tui.environments.data.cells import DASH, any_number, is_missing, is_total, is_words
+from bandit_tui.environments.data.keywords import Answers, Changes, Question
+from bandit_tui.environments.data.layout import find_layout
+from bandit_tui.environments.data.rows import Mask, Rows
+from bandit_tui.environments.data.sheet import Sheet, has_number
+from bandit_tui.errors import printable
 
-Mask: TypeAlias = NDArray[np.bool_]
 KINDS = {"chances": "a chance from 0 to 1", "counts": "a count"}
-LINES_KEPT = 1000
+ALSO_NAMES = ("min", "max", "sd", "count")
 
 
-@dataclass(frozen=True)
-class LeftOut:
-    reason: str
-    count: int
-    lines: list[int]
-    """The first LINES_KEPT."""
-
-    @property
-    def kind(self) -> str:
-        """The reason, to stand alone."""
-        return re.sub("^(with a|with|of) ", "", self.reason)
-
-    def __str__(self) -> str:
-        """`3 rows with no arm (lines 4–5 and 9)`"""
-        runs = np.split(self.lines, np.flatnonzero(np.diff(self.lines) > 1) + 1)[:4]
-        spans = [f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs]
-        rest = self.count - sum(map(len, runs))
-        where = listed([*spans, f"{rest:,} more"] if rest else spans)
-        rows = f"{counted(self.count, 'row')} {self.reason}"
-        rows = counted(self.count, "empty line") if self.reason == "empty" else rows
-        return f"{rows} (line{'s' * (self.count > 1)} {where})"
+def rows_of(sheet: Sheet) -> Rows:
+    given = sheet.given
+    rows = Rows(sheet, find_layout(sheet), given.decimal)
+    within = [(first <= rows.lines) & (rows.lines <= last) for first, last in given.spans]
+    rows.drop("as lines says", ~np.any(within, axis=0))
+    rows.drop("as skip says", rows.labelled(given.said("skip")))
+    _drop_footer(rows)
+    _drop_blanks(rows)
+    _drop_labelled(rows)
+    _drop_unnamed(rows)
+    refuse_unreadable(rows)
+    _drop_sums(rows)
+    if rows.layout.names is not None and rows.layout.shape != "log":
+        _check_repeats(rows)
+    if given.lines:
+        rows.note("below the table", range(given.spans[-1][1] + 1, sheet.length() + 1))
+    return rows
 
 
-class Ledger:
-    def __init__(self, sheet: Sheet, layout: Layout, body: Body) -> None:
-        self._sheet, self._layout, self._body = sheet, layout, body
-        self._given = given = sheet.given
-        self.used = np.ones(len(body.lines), bool)
-        self.left_out: list[LeftOut] = []
-        self._note("above the table", range(1, sheet.start))
-        self.drop("empty", body.mask(body.empty))
-        self.drop("repeating the names", body.mask(body.names_again))
-        self.drop("as skip says", self._labelled(items(given.skip)))
-        if not given.first_rules:
-            self._drop_footer()
-        self.drop("with a blank cell", np.isnan(body.values).all(0))
-        if given.first_rules:
-            self.drop("with no arm", self._named([""]) & (layout.shape == "log"))
-            self.drop("of totals", first_rules_totals(body, self.used, self._named([""])))
-        else:
-            self._drop_summaries()
-        self._refuse_unreadable()
-        if not (given.first_rules or given.lines) and (at := last_row_sums_up(body, self.used)):
-            doubt = f"{self._place(at)}: is this row data, or a summary of those above?"
-            whole: dict[str, Value] = {"lines": f"{sheet.start}-"}
-            raise Question(doubt, given, {"It is data": whole, "It is a summary": self._up_to(at)})
-        if sheet.last:
-            self._note("below the table", range(sheet.last + 1, sheet.length() + 1))
+def _ask(rows: Rows, at: int | np.integer, doubt: str, answers: Answers) -> Question:
+    return rows.given.question(f"{rows.place(at)}: {doubt}", answers)
 
-    def drop(self, reason: str, rows: Mask | np.bool_) -> None:
-        self._note(reason, self._body.lines[rows & self.used])
-        self.used &= ~rows
 
-    def of_used(self, column: NDArray[Any]) -> NDArray[Any]:
-        """Without a copy, if it can: a log may have millions of rows."""
-        return column if self.used.all() else column[..., self.used]
+def _up_to(rows: Rows, at: int | np.integer) -> Changes:
+    last = rows.lines[:at][rows.used[:at]].max(initial=rows.sheet.start)
+    return {"lines": f"{rows.sheet.start}-{last}"}
 
-    def _note(self, reason: str, lines: NDArray[np.integer] | range) -> None:
-        if len(lines):
-            self.left_out.append(LeftOut(reason, len(lines), [*map(int, lines[:LINES_KEPT])]))
 
-    def _labelled(self, labels: list[str]) -> Mask:
-        wanted, body = {label.lower() for label in labels}, self._body
-        return body.mask(*(rows for label, rows in body.labels.items() if label.lower() in wanted))
+def _drop_footer(rows: Rows) -> None:
+    """After a gap or a total, a narrow row with no record and no arm ends the table."""
+    held, codes = np.isfinite(rows.values), rows.codes
+    records = np.array(held.any(0) if rows.layout.shape == "table" else held.all(0))
+    records &= ~np.isinf(rows.values).any(0)
+    width = max(sum(map(bool, rows.sheet.header)), 2)
+    breaks = rows.empty | rows.labelled(filter(is_total, rows.labels))
+    for at in np.flatnonzero(breaks[:-1] & (rows.used & ~records & ~breaks)[1:])[-20:] + 1:
+        cells = [cell for cell in rows.sheet.row(rows.lines[at]) if cell]
+        known = rows.names[codes[at]] and codes[at] in codes[:at][records[:at]]
+        if known or len(cells) >= width or not (records[:at].any() and is_words(cells[0])):
+            continue  # A pull with a blank or a bad reward.
+        if not records[at:].any():
+            rows.drop("below the table", rows.lines >= rows.lines[at])
+            return
+        if not held[:, at].any() and rows.layout.names is not None:
+            answers = {
+                "It ends": _up_to(rows, at),
+                "It goes on": rows.given.adding("skip", cells[0]),
+            }
+            raise _ask(rows, at, f"does the table end above '{printable(cells[0])}'?", answers)
 
-    def _named(self, names: list[str]) -> Mask:
-        wanted = set() if self._layout.names is None else set(names)
-        return np.array([name in wanted for name in self._body.names], bool)[self._body.codes]
 
-    def _drop_footer(self) -> None:
-        """After a gap or a total, a narrow row with no record and no arm ends the table."""
-        body, table = self._body, self._layout.shape == "table"
-        held = np.isfinite(body.values)
-        records = np.array(held.any(0) if table else held.all(0)) & ~np.isinf(body.values).any(0)
-        width = max(sum(map(bool, self._sheet.header)), 2)
-        breaks = body.mask(body.empty) | self._labelled([*filter(is_total, body.labels)])
-        for at in np.flatnonzero(breaks[:-1] & (self.used & ~records & ~breaks)[1:])[-20:] + 1:
-            cells = [cell for cell in self._sheet.row(body.lines[at]) if cell]
-            known = body.names[body.codes[at]] and body.codes[at] in body.codes[:at][records[:at]]
-            if known or len(cells) >= width or not (records[:at].any() and is_words(cells[0])):
-                continue  # A pull with a blank or a bad reward.
-            if not records[at:].any():
-                self.drop("below the table", body.lines >= body.lines[at])
-                return
-            if not held[:, at].any() and self._layout.names is not None:
-                doubt = f"{self._place(at)}: does the table end above '{printable(cells[0])}'?"
-                on = self._given.adding("skip", cells[0])
-                raise Question(doubt, self._given, {"It ends": self._up_to(at), "It goes on": on})
+def _drop_blanks(rows: Rows) -> None:
+    """Many exports leave a 0 out, which shows in a log that is mostly blanks and has no 0."""
+    given, blank = rows.given, np.isnan(rows.values) & rows.used
+    if "blank" in given.said("zero"):
+        rows.values[blank] = 0
+        return
+    often = rows.layout.shape == "log" and 2 * blank.sum() >= rows.used.sum() > blank.sum()
+    if often and "blank" not in given.said("skip") and rows.values.all():
+        zero, missing = (given.adding(keyword, "blank") for keyword in ("zero", "skip"))
+        answers = {"It is a zero": zero, "It is missing": missing}
+        raise _ask(rows, blank.argmax(), "is a blank a zero, or a missing reward?", answers)
+    rows.drop("with a blank cell", blank.all(0))
 
-    def _drop_summaries(self) -> None:
-        """Totals, other rows that sum up the rest, and rows with no arm."""
-        body, given, shape = self._body, self._given, self._layout.shape
-        keep, blanks = ({x.lower() for x in items(said)} for said in (given.keep, given.blank))
-        missing = [x for x in body.names if is_missing(x) or x.lower() in blanks]
-        missing = [x for x in missing if x.lower() not in keep]
-        groups = {x: at[self.used[at]] for x, at in body.labels.items() if x.lower() not in keep}
-        # A label that every row has, such as a segment, sums up none of them.
-        groups = {x: rows for x, rows in groups.items() if 0 < len(rows) < self.used.sum()}
-        data = self.used & ~self._named(missing) & ~self._labelled([*groups])
-        totals, doubts = sort_labels(groups, body, data, shape)
-        self.drop("of totals", self._labelled(totals))
-        if doubts:
-            raise self._asking(doubts, self._labelled(doubts), "a summary", "skip")
-        # Python prints "None" for a blank, and people for a control. A report's "NA" is a region.
-        words = ({"none"} if shape == "log" else {"none", "na"}) - blanks
-        doubts = [name for name in missing if name.lower() in words]
-        if (rows := self._named(doubts) & self.used).any():
-            raise self._asking(doubts, rows, "a blank", "blank")
-        unnamed = self._named([""]) & self.used
-        if 1 < data.sum() <= unnamed.sum() and np.bincount(body.codes[data]).max() == 1:
-            raise InputError(
-                f"{self._place(unnamed.argmax())}: this row and others have no arm, as under "
-                "merged cells. Write the arm in every row."
-            )
-        self.drop("with no arm", self._named(missing))
 
-    def _asking(self, labels: list[str], rows: Mask, otherwise: str, keyword: str) -> Question:
-        quoted = listed((f"'{printable(label)}'" for label in labels), 4)
-        return Question(
-            f"{self._place(rows.argmax())}: {'are' if labels[1:] else 'is'} {quoted} data, "
-            f"or {otherwise}?",
-            self._given,
-            {
-                "It is data": self._given.adding("keep", *labels),
-                f"It is {otherwise}": self._given.adding(keyword, *labels),
-            },
+def _missing_names(rows: Rows) -> list[str]:
+    keep, blanks = rows.given.said("keep"), rows.given.said("blank")
+    return [
+        x for x in rows.names if (is_missing(x) or x.lower() in blanks) and x.lower() not in keep
+    ]
+
+
+def _drop_labelled(rows: Rows) -> None:
+    """A total goes by its label. Any other summary must also hold the rest's sum or mean."""
+    shape, keep = rows.layout.shape, rows.given.said("keep")
+    sizes = {x: rows.used[at].sum() for x, at in rows.labels.items() if x.lower() not in keep}
+    # A label that every row has, such as a segment, sums up none of them.
+    labels = [label for label, size in sizes.items() if 0 < size < rows.used.sum()]
+    data = rows.used & ~rows.named(_missing_names(rows)) & ~rows.labelled(labels)
+    totals, doubts = [], []
+    for label in labels:
+        if is_total(label) or (label.lower().endswith(" total") and label[:-6] in rows.names):
+            totals.append(label)
+            continue
+        if data.sum() < 2 or (shape != "table" and label.lower() in ALSO_NAMES):
+            continue
+        own = rows.mask(rows.labels[label]) & rows.used
+        its, others = rows.values[0, own], rows.values[0, data]
+        among = others.min() <= its.min() and its.max() <= others.max()
+        may_be_arm = label.lower().startswith("all")
+        if shape == "log" and len(its) > len(rows.names):  # More than one for each arm.
+            doubts += [] if may_be_arm and among else [label]
+        elif np.isclose(rows.sum_and_mean(own), rows.sum_and_mean(data), 1e-3).all(1).any():
+            totals.append(label)
+        elif among or not may_be_arm or shape != "chances":  # An overall chance lies among them.
+            doubts.append(label)
+    rows.drop("of totals", rows.labelled(totals))
+    if doubts:
+        raise rows.given.data_or(
+            rows.place(rows.labelled(doubts).argmax()), doubts, "a summary", "skip"
         )
 
-    def _place(self, at: int | np.integer) -> str:
-        return f"{self._sheet.name}, line {self._body.lines[at]}"
 
-    def _up_to(self, at: int | np.integer) -> dict[str, Value]:
-        last = self._body.lines[:at][self.used[:at]].max(initial=self._sheet.start)
-        return {"lines": f"{self._sheet.start}-{last}"}
+def _drop_unnamed(rows: Rows) -> None:
+    given, missing, log = rows.given, _missing_names(rows), rows.layout.shape == "log"
+    # Python prints "None" for a blank, and people for a control. A report's "NA" is a region.
+    words = ({"none"} if log else {"none", "na"}) - given.said("blank")
+    doubts = [name for name in missing if name.lower() in words]
+    if (where := rows.named(doubts) & rows.used).any():
+        raise given.data_or(rows.place(where.argmax()), doubts, "a blank", "blank")
+    unnamed = rows.named([""]) & rows.used
+    rows.drop("with no arm", rows.named(missing))
+    if not unnamed.any() or rows.used.sum() < 2 or "blank" in given.said("skip"):
+        return
+    # Under a named row, and too small for a total, it may belong to that row's arm.
+    unnamed[: rows.used.argmax()] = False
+    unnamed &= rows.values[-1] < 0.9 * rows.sum_and_mean(rows.used)[0, -1]
+    if unnamed.any() and not (log and np.bincount(rows.codes[rows.used]).max() > 1):
+        doubt = "this row and any like it have no arm, as under merged cells. Write it in each."
+        raise _ask(rows, unnamed.argmax(), doubt, {"Leave them out": given.adding("skip", "blank")})
 
-    def _refuse_unreadable(self) -> None:
-        body, sheet, layout, given = self._body, self._sheet, self._layout, self._given
-        faulty = np.isinf(body.values).any(0) & self.used
-        if not faulty.any():
-            return
-        at = faulty.argmax()
-        row = sheet.row(body.lines[at])
-        cell = row[layout.values[np.isinf(body.values[:, at]).argmax()]]
-        value, answers = any_number(cell), dict[str, dict[str, Value]]()
-        fix = "choose another column" if sheet.width > 1 else 'give a separator="::" or the like'
-        kind = KINDS.get(layout.shape, "a number")
-        problem = f"'{printable(cell)}' is not {kind}. Correct it, or {fix}."
-        if any(row[sheet.width :]):
-            fix = "Name each column, or put quotes around a cell that holds the separator."
-            problem = f"{len(row)} cells, but {sheet.width} columns. {fix}"
-        elif DASH.fullmatch(cell):
-            answers = {f"It is a {word}": given.adding(word, cell) for word in ("zero", "blank")}
-            doubt = f"{self._place(at)}: is '{printable(cell)}' a zero, or a blank?"
-            raise Question(doubt, given, answers)
-        elif value is None:
-            if 2 * faulty.sum() < self.used.sum() and not re.search(r"[1-9]", cell):
-                answers["If it is a blank"] = given.adding("blank", cell)
-        elif layout.shape not in KINDS or (layout.shape == "chances" and 0 <= value <= 1):
-            problem = f"'{printable(cell)}' has another decimal mark than the rest. Use one."
-        elif layout.shape == "chances" and 1 < value <= 100 and "%" not in cell:
-            answers["If these are percentages"] = {"percent": True}
-        if self.used[:at].sum() > 1 and (at - 1 in body.empty or faulty[at:][self.used[at:]].all()):
-            answers["If the table ends above it"] = self._up_to(at)
-        raise Question(f"{self._place(at)}: {problem}", given, answers)
+
+def refuse_unreadable(rows: Rows) -> None:
+    _check_cells(rows)
+    if rows.layout.shape == "counts":
+        _check_counts(rows)
+
+
+def _check_cells(rows: Rows) -> None:
+    sheet, layout, given, used = rows.sheet, rows.layout, rows.given, rows.used
+    faulty = np.isinf(rows.values).any(0) & used
+    if not faulty.any():
+        return
+    at, answers = faulty.argmax(), dict[str, Changes]()
+    row = sheet.row(rows.lines[at])
+    cell = row[layout.values[np.isinf(rows.values[:, at]).argmax()]]
+    value, apart = any_number(cell), at and rows.empty[at - 1]
+    fix = "choose another column" if sheet.width > 1 else 'give a separator="::" or the like'
+    kind = KINDS.get(layout.shape, "a number")
+    problem = f"'{printable(cell)}' is not {kind}. Correct it, or {fix}."
+    if any(row[sheet.width :]):
+        fix = "Name each column, or put quotes around a cell that holds the separator."
+        problem = f"{len(row)} cells, but {sheet.width} columns. {fix}"
+    elif DASH.fullmatch(cell):
+        answers = {f"It is a {word}": given.adding(word, cell) for word in ("zero", "blank")}
+        raise _ask(rows, at, f"is '{printable(cell)}' a zero, or a blank?", answers)
+    elif value is None:
+        sound = (used & ~faulty).argmax()
+        heading = sheet.header and is_words(cell) and not has_number(row)
+        heading = heading and (layout.names is None or rows.codes[at] not in rows.codes[at + 1 :])
+        if at < sound < at + 4 and heading and not given.lines:
+            answers["If it is part of the names"] = {
+                "lines": f"{sheet.start}, {rows.lines[sound]}-"
+            }
+        if 2 * faulty.sum() < used.sum() and not (apart or re.search(r"[1-9]", cell)):
+            answers["If it is a blank"] = given.adding("blank", cell)
+    elif not layout.misfits(np.array(value)):
+        problem = f"'{printable(cell)}' has another decimal mark than the rest. Use one."
+    elif layout.shape == "chances" and 1 < value <= 100 and "%" not in cell:
+        answers["If these are percentages"] = {"percent": True}
+    if used[:at].sum() > 1 and (apart or faulty[at:][used[at:]].all()):
+        answers["If the table ends above it"] = _up_to(rows, at)
+    raise _ask(rows, at, problem, answers)
+
+
+def _check_counts(rows: Rows) -> None:
+    successes, trials = rows.values
+    rows.drop("with no trials", (trials == 0) & ~(successes > 0))
+    if (wrong := ~(successes <= trials) & rows.used).any():
+        at = wrong.argmax()
+        won, tried = ("blank" if np.isnan(n) else f"{n:.0f}" for n in rows.values[:, at])
+        problem = f"{won} successes out of {tried} trials is no chance of a win. Correct the row."
+        answers = {"If a blank is 0": rows.given.adding("zero", "blank")} if won == "blank" else {}
+        raise _ask(rows, at, problem, answers)
+
+
+def _drop_sums(rows: Rows) -> None:
+    """Rows that add up others, whatever their labels."""
+    if rows.given.totals is False or rows.used.sum() < 3:
+        return
+    sums = _subtotals(rows) if rows.layout.shape == "counts" else _closing_summary(rows)
+    if sums.any() and not rows.given.totals:
+        more = f" The same goes for {sums.sum() - 1:,} more." if sums.sum() > 1 else ""
+        answers = {"It is data": {"totals": False}, "It is a summary": {"totals": True}}
+        raise _ask(rows, sums.argmax(), f"is this row data, or a summary of others?{more}", answers)
+    rows.drop("adding up others", sums)
+
+
+def _subtotals(rows: Rows) -> Mask:
+    """Counts that are the sum of several next to them, in the file or among their arm's rows."""
+    used = np.flatnonzero(rows.used)
+    by_arm = used[np.argsort(rows.codes[used], kind="stable")]
+    for order in (used, used[::-1], by_arm, by_arm[::-1]):
+        counts = rows.values[:, order]
+        before = np.cumsum(counts, axis=1) - counts
+        start = np.searchsorted(before[1], before[1] - counts[1])
+        sums = (before[:, start] == before - counts).all(0) & (start < np.arange(len(order)) - 1)
+        sums &= counts[0] > 0
+        if counts[1, sums].sum() > 0.3 * counts[1].sum():  # Subtotals hold half; chance, less.
+            return rows.mask(order[sums])
+    return rows.mask()
+
+
+def _closing_summary(rows: Rows) -> Mask:
+    """The last row if it holds the sums of those above, or those after a gap if they start with
+    the sums or the means."""
+    used, shape = rows.used, rows.layout.shape
+    last = len(used) - 1 - used[::-1].argmax()
+    gaps = np.flatnonzero(rows.empty[:last] & used[1 : last + 1])
+    apart = len(gaps) == 1 and used[: gaps[0]].sum() > max(used[gaps[0] :].sum(), 1)
+    at = gaps[0] + 1 if apart else last
+    below = used & (rows.lines >= rows.lines[at])
+    if shape == "log" and (used.sum() < 4 or rows.codes[at] in rows.codes[:at]):
+        return rows.mask()
+    row, (total, mean) = rows.values[:, at], rows.sum_and_mean(used & ~below)
+    summed = np.allclose(row, total, atol=0) and (apart or row.max() > 1)  # Not a few wins.
+    averaged = apart and shape == "table" and np.allclose(row, mean, rtol=0.01)
+    return below if summed or averaged else rows.mask()
+
+
+def _check_repeats(rows: Rows) -> None:
+    """An arm has one chance. Its counts are added up, so they must not be of the same pulls."""
+    given, used = rows.given, np.flatnonzero(rows.used)
+    arms = np.unique(rows.names, return_inverse=True)[1][rows.codes]  # Spaces around a name aside.
+    order = used[np.argsort(arms[used], kind="stable")]
+    again = np.diff(arms[order]) == 0
+    if rows.layout.shape == "chances" and again.any():
+        at = order[1:][again].min()
+        arm, reward = map(rows.sheet.reference, (rows.layout.names or 0, *rows.layout.values))
+        name = printable(rows.names[rows.codes[at]])
+        doubt = f"'{name}' is given another chance. Keep one row an arm."
+        log: Changes = {"chance": None, "arm": arm, "reward": reward}
+        raise _ask(rows, at, doubt, {"If a row is a pull": log})
+    if given.cumulative:
+        rising = used[np.lexsort((rows.values[1, used], arms[used]))]
+        rows.drop("of earlier running totals", rows.mask(rising[:-1][again]))
+    elif given.cumulative is None and 2 * again.sum() >= len(used) > 0:
+        growth = np.diff(rows.values[:, order])[:, again]
+        running = np.count_nonzero(growth[1]) > 5 and ((growth >= 0).all() or (growth <= 0).all())
+        if running or (not growth[1].any() and np.ptp(rows.values[1, used])):
+            doubt = "does this row count its arm's earlier trials again, as a running total does? "
+            doubt += "If each row is another measure of the same trials, skip all but one."
+            answers = {
+                "Add the rows": {"cumulative": False},
+                "Take the largest": {"cumulative": True},
+            }
+            raise _ask(rows, order[1:][again].min(), doubt, answers)

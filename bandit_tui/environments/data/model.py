@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_tui.core.arrays import Arms, Array
+from bandit_tui.environments.base import two_valued_density
 from bandit_tui.environments.data.arms import ArmData
 from bandit_tui.environments.data.evidence import weigh
 from bandit_tui.environments.data.records import Records
@@ -76,15 +77,9 @@ class Model:
 
     def density(self, values: Array, arms: Sequence[int], edges: Array) -> Array:
         """For some arms with these true values, the chance of a reward between each two edges."""
-
-        def at(reward: float) -> Array:
-            return np.histogram([reward], edges)[0].astype(float)
-
         if self.data.series is not None:
-            return np.array([*map(at, values)])
+            return np.array([np.histogram([value], edges)[0] for value in values], float)
         if records := self._records:
             pairs = zip(values, arms, strict=True)
             return np.array([records.density(value, arm, edges) for value, arm in pairs])
-        loss, win = self.data.bounds
-        chance = (values[:, None] - loss) / (win - loss)
-        return np.asarray((1 - chance) * at(loss) + chance * at(win))
+        return two_valued_density(values, edges, *self.data.bounds)

@@ -11,7 +11,14 @@ from typing import TypeAlias
 import numpy as np
 
 from bandit_tui.core.arrays import Arms
-from bandit_tui.environments.data.cells import TRUTHS, any_number, is_missing, number
+from bandit_tui.environments.data.cells import (
+    BAD_VALUE,
+    TRUTHS,
+    any_number,
+    is_missing,
+    is_words,
+    number,
+)
 from bandit_tui.environments.data.keywords import ROLES, Keywords, items, plain, usual_role
 from bandit_tui.environments.data.sources import FROM_PYTHON, MOST_MEGABYTES, data_path, open_source
 from bandit_tui.errors import InputError, printable, unknown
@@ -21,14 +28,12 @@ Row: TypeAlias = list[str]
 SAMPLE_ROWS, SAMPLE_CELLS, CHUNK_CELLS = 1000, 30_000, 4000
 SEPARATORS = "\t;|, "
 NO_SEPARATOR = "\x1f"
-# A spreadsheet's error, or a mistyped number: a bad value, and no column's name.
-_BAD_VALUE = re.compile(r"#[A-Z/0]+[!?]|Err:\d+|[-+]?(?i:inf)|\S*[.,]\d\S*|[\W_]*\d[\W\d_]*")
 
 
 class Sheet:
     def __init__(self, given: Keywords) -> None:
         self.given, self.name = given, printable(data_path(given.source_name).name)
-        self.first, self.last = given.span()
+        self._first, self._last = given.spans[0][0], given.spans[-1][1]
         self.source = open_source(given)
         self._content = self.source.content
         csv.field_size_limit(MOST_MEGABYTES * 10**6)
@@ -39,17 +44,34 @@ class Sheet:
             where = f" in lines {printable(given.lines)}" if given.lines else ""
             raise InputError(f"{self.name} is empty{where}. Choose a file with data in it.")
         names = self._find_header()
-        self.header_line = 0 if given.header is False else names
-        self.header = self.top.get(self.header_line, [])
-        self.start = self.header_line or self._first_data_line(after=names)
-        """The table's first line, which holds its names if it has any."""
-        body = [row for line, row in self.top.items() if line >= self.start + bool(self.header)]
+        if names and given.header is not False:
+            self.start_at(names, named=True)
+        else:
+            self.start_at(self._first_data_line(after=names), named=False)
+
+    def start_at(self, line: int, named: bool) -> None:
+        self.start, self.header_line = line, line * named
+        self.header = [*self.top[line]] if named else []
+        body = [row for at, row in self.top.items() if at >= line + named]
+        if self.header[:1] == ["#"] and all(len(row) < len(self.header) for row in body):
+            del self.header[0]  # As NumPy writes names.
+        numbered = all(row[0] == str(n) for n, row in enumerate(body, 1))
+        if (
+            numbered
+            and self.separator.isspace()
+            and named
+            and {*map(len, body)} == {len(self.header) + 1}
+        ):
+            self.header.insert(0, "")  # R gives its column of row numbers no name.
         self.width = len(self.header) or max(map(len, body))
         self.sample = [[_cell(row, column) for column in range(self.width)] for row in body]
         """The first rows under the names."""
 
     def title(self, column: int) -> str:
         return _cell(self.header, column) or str(column + 1)
+
+    def quoted(self, column: int) -> str:
+        return f"'{printable(self.title(column), 30)}'"
 
     def reference(self, column: int) -> str:
         """How a keyword can name the column."""
@@ -73,14 +95,14 @@ class Sheet:
             return int(name) - 1
         raise unknown(f"column of {self.name}", name, map(self.title, range(self.width)))
 
-    def chunks(self) -> Iterator[tuple[Arms, list[Row]]]:
-        """Every row from the table's first line on, with the line on which it starts."""
-        size = max(CHUNK_CELLS // self.width, 1)
-        return self._chunks(self.separator, self.start, size, strict=True)
+    def chunks(self, first: int = 0) -> Iterator[tuple[Arms, list[Row]]]:
+        """Every row under the names or from this line on, with the line on which it starts."""
+        first = first or self.start + (_height(self.row(self.start)) if self.header else 0)
+        return self._chunks(self.separator, first, max(CHUNK_CELLS // self.width, 1), strict=True)
 
     def row(self, line: int | np.integer) -> Row:
         _, (row,) = next(self._chunks(self.separator, int(line), 1))
-        return [_cell(row, column).strip() for column in range(max(self.width, len(row)))]
+        return [_cell(row, column).strip(" \t\xa0") for column in range(max(self.width, len(row)))]
 
     def length(self) -> int:
         """In lines."""
@@ -92,7 +114,7 @@ class Sheet:
     def _chunks(
         self, separator: str, first: int, size: int, strict: bool = False
     ) -> Iterator[tuple[Arms, list[Row]]]:
-        text = islice(self._lines(), first - 1, self.last)
+        text = islice(self._lines(), first - 1, self._last)
         reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
         while True:
             line = first + reader.line_num
@@ -112,7 +134,7 @@ class Sheet:
 
     def _top(self, separator: str) -> dict[int, Row]:
         top, cells = {}, 0
-        for lines, (row,) in self._chunks(separator, self.first, 1):
+        for lines, (row,) in self._chunks(separator, self._first, 1):
             if any(stripped := [cell.strip() for cell in row]):
                 top[int(lines[0])], cells = stripped, cells + len(row)
             if len(top) >= SAMPLE_ROWS or (cells > SAMPLE_CELLS and len(top) >= 20):
@@ -151,10 +173,10 @@ class Sheet:
         for line, row in self.top.items() if wanted else ():
             if wanted <= set(map(plain, row)):
                 return line
-        if line := _line_of_names(self.top, given.first_rules):
+        if line := _line_of_names(self.top):
             return line
         line = self._first_data_line()
-        numbered = given.header is None and _numbers_its_columns(self.top[line])
+        numbered = given.header is None and numbers_its_columns(self.top[line])
         return line if given.header or numbered else 0
 
     def _first_data_line(self, after: int = 0) -> int:
@@ -180,10 +202,6 @@ def _filled(row: Row) -> int:
     return sum(not is_missing(cell) for cell in row)
 
 
-def is_words(cell: str) -> bool:
-    return not (is_missing(cell) or any_number(cell) is not None or _BAD_VALUE.fullmatch(cell))
-
-
 def _are_chances_with_commas(rows: list[Row]) -> bool:
     """`0,25` on every line is one column, not two."""
     first = next(at for at, row in enumerate(rows) if has_number(row))
@@ -193,26 +211,20 @@ def _are_chances_with_commas(rows: list[Row]) -> bool:
     return headed_by_one and chances and not set(values) <= {0, 0.1, 1}
 
 
-def _numbers_its_columns(row: Row) -> bool:
+def numbers_its_columns(row: Row) -> bool:
     """pandas heads unnamed columns 0, 1, 2, ..., after a blank for its index."""
     titles = row[1:] if row[0] == "" else row
     return titles == [*map(str, range(len(titles)))] and len(row) > 2
 
 
-def _line_of_names(top: dict[int, Row], first_rules: bool) -> int:
+def _line_of_names(top: dict[int, Row]) -> int:
     """The widest line of words that is wider than every line of numbers above it, or 0."""
     # "yes" is a name over a column that has no other yes or no.
     truths = Counter(at for row in top.values() for at, c in enumerate(row) if c.lower() in TRUTHS)
     data = {
         line: _filled(row)
         for line, row in top.items()
-        if has_number(
-            [
-                c
-                for at, c in enumerate(row)
-                if first_rules or truths[at] > 1 or c.lower() not in TRUTHS
-            ]
-        )
+        if has_number([c for at, c in enumerate(row) if truths[at] > 1 or c.lower() not in TRUTHS])
     }
     if not data:
         return min(top)
@@ -225,8 +237,8 @@ def _line_of_names(top: dict[int, Row], first_rules: bool) -> int:
             widest = max(widest, size - title)  # A title may hold a number: "Test 7, 2024".
         elif line < last and size > widest and (fresh or not widest):
             # A pull with a bad reward repeats an arm, or looks like a value.
-            values = any(map(_BAD_VALUE.fullmatch, row))
-            if size > 1 or first_rules or not values:
+            values = any(map(BAD_VALUE.fullmatch, row))
+            if size > 1 or not values:
                 usual = any(plain(cell) in ROLES or usual_role(cell) for cell in row)
                 best = max(best, (size, usual, fresh and not values, line))
     size, *_, line = best

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bandit_tui.environments.data.keywords import Keywords, Question
+from bandit_tui.environments.data.keywords import Keywords
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.text_files import decode, exists, read_at_most, read_bytes, too_large
 
@@ -145,9 +145,8 @@ def _sheet_title(sheets: dict[str, Any], name: str, given: Keywords) -> str:
         t for t, sheet in sheets.items() if sheet.sheet_state == "visible" and any(sheet.values)
     ]
     if len(used) > 1:
-        raise Question(
+        raise given.question(
             f"Which of the {len(used)} sheets of {name} holds the arms?",
-            given,
             {printable(title): {"sheet": title} for title in used[:12]},
         )
     return next(iter(used or sheets))
