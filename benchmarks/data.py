@@ -65,11 +65,12 @@ def sampling_error():
 
 def coverage():
     """How often an arm's true value lies within the middle 90% of what is drawn for it."""
-    rng = np.random.default_rng(0)
+    rng = np.random.RandomState(0)
     for arms, rows, mean, sd in [
         (2, 2000, 0.05, 0.01),
         (10, 300, 0.05, 0.015),
         (34, 300, 0.005, 0.0025),
+        (34, 300, 0.005, 0.001),
     ]:
         held, size, error = [], (mean / sd) ** 2, np.sqrt(mean * (1 - mean) / rows)
         for _ in range(400):

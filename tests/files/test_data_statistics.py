@@ -1,6 +1,7 @@
 """Sampling error and time order, on logs made from known truths."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -74,7 +75,7 @@ def test_with_plenty_of_rows_regret_is_that_of_the_files_means():
 
 @pytest.mark.parametrize("clicks", [True, False])
 def test_the_draws_cover_the_truth_as_often_as_they_claim(clicks):
-    rng, covered = np.random.default_rng(1), []
+    rng, covered = np.random.RandomState(1), []
     for _ in range(25):
         truth = rng.beta(4, 76, 20)
         if clicks:
@@ -195,8 +196,8 @@ def test_independent_rows_raise_no_question(rows):
 @pytest.mark.parametrize(
     ("columns", "values"),
     [
-        ({"successes": [3, 9], "trials": [20, 20]}, [0.360898, 0.342458]),
-        ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.799573, 1.78424]),
+        ({"successes": [3, 9], "trials": [20, 20]}, [0.362835, 0.335146]),
+        ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.163405, 1.338579]),
     ],
 )
 def test_a_stored_game_meets_the_same_draw(columns, values):
@@ -204,6 +205,12 @@ def test_a_stored_game_meets_the_same_draw(columns, values):
     spec = data(columns)
     machine = machine_for(Rules(Experiment(spec, ("random",), steps=3, seed=7)))
     assert machine.values[0] == approx(values, rel=1e-5)
+
+
+def test_draws_use_no_sampler_that_numpy_may_change():
+    for columns in ({"successes": [3, 9], "trials": [20, 20]}, {"A": [1.5, 4], "B": [0.5, 3.5]}):
+        bits_alone = SimpleNamespace(bit_generator=np.random.SFC64(0))
+        assert built(data(columns)).model.first_values(bits_alone, 3).shape == (2, 3)
 
 
 def test_a_noisy_arm_does_not_blur_quiet_ones():

@@ -28,14 +28,15 @@ class Evidence:
 
     def draw(self, rng: np.random.Generator, runs: int) -> Array:
         """True values, shaped (arms, runs)."""
-        (low, high), drawn = self.bounds, self.posterior.draw(rng, runs)
+        frozen = np.random.RandomState(rng.bit_generator)
+        (low, high), drawn = self.bounds, self.posterior.draw(frozen, runs)
         if isinstance(self.posterior, BetaBinomial):
             return low + (high - low) * drawn
         return np.clip(drawn, low, high)
 
     def typical_draws(self) -> Array:
         """Always the same ones, to describe the posterior by."""
-        return self.draw(np.random.default_rng(0), _draws(self.intervals.shape[1]))
+        return self.draw(np.random.Generator(np.random.SFC64(0)), _draws(self.intervals.shape[1]))
 
 
 def weigh(data: ArmData) -> Evidence | None:

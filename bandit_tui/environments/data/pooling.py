@@ -6,6 +6,8 @@ is drawn near the others. With plenty of records each is drawn at its own mean.
 
 The prior on the spread is flat near 0, since one that peaks there makes the draws too sure of
 themselves. On a geometric grid it weighs a point by its spread.
+
+The draws come from RandomState, whose algorithms are frozen, as a game's must be.
 """
 
 from dataclasses import dataclass
@@ -55,7 +57,7 @@ class BetaBinomial:
             row += (betaln(x + w, y + (n - w)) - betaln(x, y)) @ arms
         return cls(wins, pulls - wins, a.ravel(), b.ravel(), _normalised(log_weights.ravel()))
 
-    def draw(self, rng: np.random.Generator, runs: int) -> Array:
+    def draw(self, rng: np.random.RandomState, runs: int) -> Array:
         """Chances, shaped (arms, runs)."""
         at = rng.choice(len(self.weights), runs, p=self.weights)
         return rng.beta(self.a[at] + self.wins[:, None], self.b[at] + self.losses[:, None])
@@ -86,7 +88,7 @@ class NormalMeans:
             means, errors, tau, mu, mu_error, _normalised(np.log(tau * mu_error) - misfit / 2)
         )
 
-    def draw(self, rng: np.random.Generator, runs: int) -> Array:
+    def draw(self, rng: np.random.RandomState, runs: int) -> Array:
         """True values, shaped (arms, runs)."""
         at = rng.choice(len(self.weights), runs, p=self.weights)
         tau, mu = self.tau[at], rng.normal(self.mu[at], self.mu_error[at])
