@@ -10,6 +10,7 @@ from bandit_tui.core.wording import decimals_for, fixed
 from bandit_tui.environments.data.environment import Data
 from bandit_tui.errors import printable
 
+LEAST_PERCENTAGE, BAR = 0.001, 20
 MEANINGS = {
     "pooled": "'pooled' is the mean, shrunk for luck. ",
     "best": "'best' is the chance of being the best arm. ",
@@ -19,10 +20,13 @@ MEANINGS = {
 def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Text]:
     data, model = environment.data, environment.model
     best = np.argsort(-data.means, kind="stable")[:most]
-    decimals = _decimals(data.means[best])
+    # Chances read best as percentages, unless they are tiny.
+    percent = model.two_valued and data.bounds == (0, 1) and data.means.max() >= LEAST_PERCENTAGE
+    scale, unit = (100, "%") if percent else (1, "")
+    decimals = _decimals(scale * data.means[best], 1 if percent else 2)
 
     def figures(values: Array) -> list[str]:
-        return [fixed(value, decimals) for value in values[best]]
+        return [fixed(scale * value, decimals) + unit for value in values[best]]
 
     columns = [Column("arm", [printable(data.names[arm], 50) for arm in best], right=False)]
     if data.counts is not None:
@@ -31,9 +35,11 @@ def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Tex
     if model.evidence:
         ends = zip(*map(figures, model.evidence.intervals), strict=True)
         columns.append(Column("95% interval", [f"{low} to {high}" for low, high in ends]))
+        bars = _bars(data.means[best], model.evidence.intervals[:, best], look)
+        columns.append(Column("", bars, right=False, spare=4))
     if model.pooled_means is not None and model.best_shares is not None:
         columns.append(Column("pooled", figures(model.pooled_means), spare=3))
-        columns.append(Column("best", [f"{p:.0%}" for p in model.best_shares[best]], spare=1))
+        columns.append(Column("best", [*map(_share, model.best_shares[best])], spare=1))
     rest = len(data.names) - len(best)
     more = f"And {rest:,} more with no higher mean. " if rest else ""
     rows = table(columns, width, look)
@@ -41,14 +47,32 @@ def data_lines(environment: Data, width: int, look: Look, most: int) -> list[Tex
     return [
         *wrapped(look.words(environment.reading), width),
         *(wrapped(model.warning, width, "bold") if model.warning else []),
+        Text(),
         *rows,
+        Text(),
         *wrapped(more + model.assumption, width, look.ink("muted")),
     ]
 
 
-def _decimals(means: Array) -> int:
+def _bars(means: Array, intervals: Array, look: Look) -> list[Text]:
+    """The intervals on one scale, to show at a glance which overlap."""
+    line, dot = "-o" if look.glyphs == "ascii" else "─●"
+    places = np.interp(
+        [intervals[0], means, intervals[1]], (intervals.min(), intervals.max()), (0, BAR - 1)
+    )
+    return [
+        Text(" " * low + line * (mean - low) + dot + line * (high - mean), look.ink("accent"))
+        for low, mean, high in places.round().astype(int).T.tolist()
+    ]
+
+
+def _share(chance: float) -> str:
+    return "<1%" if chance < 0.005 else ">99%" if chance > 0.995 else f"{chance:.0%}"
+
+
+def _decimals(means: Array, fewest: int) -> int:
     """Three digits of the largest, and more until no two read alike and none reads as 0."""
     distinct = np.unique([*means, 0])
-    least = max(decimals_for(float(np.abs(means).max())), 2)
+    least = max(decimals_for(float(np.abs(means).max())), fewest)
     enough = (d for d in range(least, 9) if len(np.unique(distinct.round(d))) == len(distinct))
     return next(enough, least)

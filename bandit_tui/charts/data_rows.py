@@ -10,7 +10,7 @@ from bandit_tui.environments.data.layout import NEEDS
 from bandit_tui.environments.data.sheet import Sheet, has_number
 from bandit_tui.errors import printable
 
-MOST_ROWS, MOST_ABOVE, WIDEST_CELL, GAP = 200, 3, 24, 2
+MOST_ROWS, MOST_ABOVE, IN_SIGHT, WIDEST_CELL, GAP = 200, 3, 6, 24, 2
 
 
 def roles_of(data: ArmData) -> dict[int, str]:
@@ -22,14 +22,17 @@ def roles_of(data: ArmData) -> dict[int, str]:
     return names | dict(zip(layout.values, NEEDS[layout.shape], strict=True))
 
 
-def row_lines(sheet: Sheet, data: ArmData | None, width: int, look: Look) -> list[Text]:
-    """Without `data`, the file is not understood yet, and only its cells are shown."""
-    above = sum(line < sheet.start for line in sheet.top) if data else 0
-    # A long preamble would push the table out of sight.
-    rows = dict([*sheet.top.items()][max(above - MOST_ABOVE, 0) :][:MOST_ROWS])
+def row_lines(sheet: Sheet, data: ArmData | None, asked: int, width: int, look: Look) -> list[Text]:
+    """Without `data`, the file is not understood yet, and line `asked` may be the reason."""
+    # A long preamble would push the table out of sight, and many rows the one in question.
+    first = asked if asked in [*sheet.top][IN_SIGHT:] else sheet.start if data else 0
+    above = sum(line < first for line in sheet.top)
+    shown = [*sheet.top][max(above - MOST_ABOVE, 0) :][:MOST_ROWS]
+    rows = {n: row for n, row in sheet.top.items() if n == sheet.header_line or n in shown}
     roles = roles_of(data) if data else {}
     fates = {n: f"out: {part.kind}" for part in data.left_out for n in part.lines} if data else {}
     fates = {line: fates.get(line, "") for line in rows} | {sheet.header_line: "names"}
+    fates |= {asked: "this line"} if asked in rows else {}
     margin, note = len(str(max(rows))), max(map(len, fates.values()))
     room = width - margin - note - 2 * GAP
     body = [row for line, row in rows.items() if line >= sheet.start]
@@ -40,7 +43,8 @@ def row_lines(sheet: Sheet, data: ArmData | None, width: int, look: Look) -> lis
         return Text(" " * GAP).join(fit(cells.get(at, ""), size) for at, size in sizes.items())
 
     def line_of(number: str, fate: str, cells: Text) -> Text:
-        return Text.assemble((f"{number:>{margin}}  {fate:<{note}}  ", muted), fit(cells, room))
+        ink = look.ink("accent") if number == str(asked) else muted
+        return Text.assemble((f"{number:>{margin}}  {fate:<{note}}  ", ink), fit(cells, room))
 
     heads = {
         at: Text(roles[at], look.ink("accent")) if at in roles else Text(str(at + 1), muted)
@@ -52,7 +56,9 @@ def row_lines(sheet: Sheet, data: ArmData | None, width: int, look: Look) -> lis
         if number < sheet.start:
             cells = Text(printable("  ".join(row), room), muted)
         else:
-            style = "bold" if number == sheet.header_line else muted if fates[number] else ""
+            style = (
+                "bold" if number in (sheet.header_line, asked) else muted if fates[number] else ""
+            )
             cells = across({
                 at: Text(printable(row[at]), style if at in roles or not data else muted)
                 for at in sizes if at < len(row)

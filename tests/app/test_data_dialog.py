@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -45,6 +46,15 @@ async def test_keywords_are_typed_and_another_shape_takes_back_the_last():
         assert (
             await used(driver, "v")
         ).environment == 'data("matrix_beside_log.csv", columns="4-6")'
+
+
+async def test_the_line_in_question_is_in_sight_under_the_names():
+    Path("late.csv").write_text("arm,reward\n" + "A,1\nB,0\n" * 40 + "B,oops\n")
+    async with opened() as driver:
+        await open_data(driver, "late.csv")
+        await driver.until(
+            lambda: re.search(r"names +arm(.|\n)*82 +this line +B +oops", driver.text)
+        )
 
 
 async def test_a_table_in_time_order_sets_the_steps():

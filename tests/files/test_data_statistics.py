@@ -130,7 +130,7 @@ def test_a_list_of_chances_stays_exact():
 def test_means_come_with_intervals_and_a_word_if_they_cannot_be_told_apart():
     interval = stats.binomtest(100, 2000).proportion_ci(method="wilson")
     close, clear = shown(counts([100, 110], 2000)), shown(counts([100, 200], 2000))
-    assert f"{interval.low:.4f} to {interval.high:.4f}" in close
+    assert f"{interval.low:.2%} to {interval.high:.2%}" in close
     assert "cannot be told apart" in close and "told apart" not in clear
 
 

@@ -1,5 +1,6 @@
 """Shows a data file's rows as they were read, and lets the user correct the reading."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -68,6 +69,12 @@ class Reading:
             return cls(sheet, error=error)
 
     @property
+    def line(self) -> int:
+        """The one that the error is about, or 0."""
+        found = re.search(r", line (\d+): ", str(self.error))
+        return int(found[1]) if found else 0
+
+    @property
     def answers(self) -> dict[str, Mapping[str, Value]]:
         """Those that need nothing filled in."""
         offered = self.error.answers if isinstance(self.error, Question) else {}
@@ -96,7 +103,7 @@ class DataDialog(Dialog):
         super().__init__()
         self._file, self._steps, self._use = printable(path.name), steps, use
         self._spec = Spec(Data).setting("file", str(path))
-        self._rows, self._arms = Reader(focusable=False), Reader(focusable=False)
+        self._rows, self._arms = Reader("rows", focusable=False), Reader(focusable=False)
         self._form, self._note = KeywordForm(), Note()
         self._in_turn, self._reading, self._current = InTurn(), Reading(), False
 
@@ -133,13 +140,13 @@ class DataDialog(Dialog):
     async def _read(self, spec: Spec[Data]) -> None:
         self._reading = reading = await self._in_turn(partial(Reading.of, spec))
         self._current, sheet, data = True, reading.sheet, reading.data
+        arms, asked = data.data if data else None, reading.line
         self._rows.show(
             self._file,
-            lambda width: (
-                row_lines(sheet, data.data if data else None, width, self.look) if sheet else []
-            ),
-            rewind=False,
+            lambda width: row_lines(sheet, arms, asked, width, self.look) if sheet else [],
+            rewind=bool(asked),
         )
+        self._rows.refresh(layout=True)  # It is as tall as its rows.
         if data:
             self._arms.show(
                 "What it holds", lambda width: data_lines(data, width, self.look, ARMS_SHOWN)
@@ -166,7 +173,7 @@ class DataDialog(Dialog):
                 (printable(keywords, 200), look.ink("muted")),
             )
             lines += wrapped(answer, width)
-        advice = "Press a letter, or set" if reading.answers else "Set"
+        advice = "\nPress a letter, or set" if reading.answers else "Set"
         return lines + wrapped(f"{advice} the keywords at the left.", width, look.ink("muted"))
 
     def _show_fields(self) -> None:
@@ -195,7 +202,7 @@ class DataDialog(Dialog):
 
         return Field(
             name,
-            "–" if shown is None else printable(str(shown), 10 if narrow else 18),
+            "–" if shown is None else printable(str(shown), 8 if narrow else 16),
             parameter.help,
             step,
             lambda text: self._change({name: parameter.checked(parameter.read(text))}),
