@@ -36,14 +36,14 @@ LINES = {
 }
 
 
-def played(agent, log, exact, runs, steps):
+def played(agent, log, exact, runs, steps, seed=0):
     columns = {f"arm {n}": column.tolist() for n, column in enumerate(log.T)}
-    return compare(agent, data(columns, exact=exact), runs, steps)[0]
+    return compare(agent, data(columns, exact=exact), runs, steps, seed=seed)[0]
 
 
-def gain(agent, log, exact):
+def gain(agent, log, exact, seed):
     """Over random play, as a share of what that earns."""
-    result = played(agent, log, exact, 20, STEPS)
+    result = played(agent, log, exact, 20, STEPS, seed)
     gained = result.outcome.chance_regret - result.summary["total_regret"].mean
     return gained / (STEPS * log.mean())
 
@@ -54,7 +54,11 @@ def sampling_error():
         agent, truth = ("thompson(prior_losses=200)", 0.005) if clicks else ("thompson", 1.0)
         rng = np.random.default_rng(0)
         logs = [rewards(rng, np.full(ARMS, truth), ROWS) for _ in range(LOGS)]
-        exact, pooled = (np.mean([gain(agent, log, e) for log in logs]) for e in (True, False))
+        # With one seed for all logs, the same 20 draws of the spread would decide the figure.
+        exact, pooled = (
+            np.mean([gain(agent, log, e, seed) for seed, log in enumerate(logs)])
+            for e in (True, False)
+        )
         plenty = rewards(rng, np.array([0.1, 0.3, 0.5, 0.8]), 200_000)
         old, new = (
             played("thompson", plenty, e, 4000, 1000).summary["total_regret"].mean
