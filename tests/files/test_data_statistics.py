@@ -196,7 +196,7 @@ def test_independent_rows_raise_no_question(rows):
 @pytest.mark.parametrize(
     ("columns", "values"),
     [
-        ({"successes": [3, 9], "trials": [20, 20]}, [0.362835, 0.335146]),
+        ({"successes": [3, 9], "trials": [20, 20]}, [0.371385, 0.322632]),
         ({"A": [1.5, 2.5, 4.0], "B": [0.5, 3.5, 1.0]}, [1.163405, 1.338579]),
     ],
 )

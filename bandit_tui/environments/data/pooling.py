@@ -18,7 +18,7 @@ from bandit_tui.core.arrays import Array
 
 SPREADS, CENTRES = 80, 17
 """The points of the grid on which a population's spread and mean are weighed."""
-USUAL_SPREAD = 0.5
+USUAL_SPREAD = 1.0
 """The half-Cauchy's scale, for the sd of the arms' log odds."""
 
 
