@@ -185,7 +185,7 @@ class DataDialog(Dialog):
         parameter, value = Data.parameters[name], self._spec.values[name]
         sheet, data = self._reading.sheet, self._reading.data
         choices: list[Value] = [None, ".", ","]
-        shown, narrow = value, self.has_class("narrow")
+        shown, room = value, 15 if self.has_class("narrow") else 23
         if isinstance(parameter, Switch):
             choices = [*dict.fromkeys([parameter.default, True, False])]
         elif name in ROLES:
@@ -202,7 +202,7 @@ class DataDialog(Dialog):
 
         return Field(
             name,
-            "–" if shown is None else printable(str(shown), 8 if narrow else 16),
+            "–" if shown is None else printable(str(shown), room - len(name)),
             parameter.help,
             step,
             lambda text: self._change({name: parameter.checked(parameter.read(text))}),
