@@ -55,7 +55,9 @@ class Finished:
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._path.absolute(), 60, isolation_level=None)) as db:
+            with closing(
+                sqlite3.connect(self._path.absolute(), timeout=60, isolation_level=None)
+            ) as db:
                 yield db
         except sqlite3.Error as error:
             raise InputError(

@@ -220,7 +220,7 @@ class Store:
             ) from error
 
     def _connection(self, place: Path | str) -> closing[sqlite3.Connection]:
-        return closing(sqlite3.connect(place, self._patience, isolation_level=None))
+        return closing(sqlite3.connect(place, timeout=self._patience, isolation_level=None))
 
     def _prepare(self, db: sqlite3.Connection, writing: bool) -> None:
         version = _version(db)
