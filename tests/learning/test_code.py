@@ -16,6 +16,7 @@ from bandit_tui.plugins.loading import catalog_with
 from tests.learning.solutions import OTHERS, filled_in
 from tests.support import after, command
 
+BY_ZERO = "division by zero" if sys.version_info >= (3, 14) else "float division by zero"
 FORMS = [form for forms in EXERCISES.values() for form in forms]
 
 
@@ -45,7 +46,7 @@ SLIPS = [
      "After rewards 1 and −2 your Q is −1; it should be −0.5. That is what happens when "
      "Q is the sum"),
     ("sample_average", "/ self.N[arm]", "/ t", "you divide by t"),
-    ("sample_average", "self.N[arm] += 1", "", "ZeroDivisionError: float division by zero. That"),
+    ("sample_average", "self.N[arm] += 1", "", f"ZeroDivisionError: {BY_ZERO}. That"),
     ("sample_average", "self.Q", "self.means", "Keep each arm's estimate in self.Q."),
     ("sample_average", "self.argmax(self.Q)", "self.Q.index(max(self.Q))", "ties go to the first"),
     ("sample_average", "self.argmax(self.Q)", "max(self.Q)", "must return an arm from 0 to 1"),
