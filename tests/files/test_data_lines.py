@@ -157,6 +157,7 @@ def test_no_spec_is_offered_that_would_run_on_columns_in_doubt(content):
         (",Unnamed: 0,A,B\n0,0,1.5,2\n1,1,0.5,3.5\n", {"A": 1, "B": 2.75}),
         ("arm;chance\nA;5,0%\nB;8,0%\nPromedio;6,5%\n", {"A": 0.05, "B": 0.08}),
         ('"arm" "reward"\n"1" "A" 1.5\n"2" "B" 0\n"3" "A" 2.5\n', {"A": 2, "B": 0}),
+        ("#,arm,reward,note\n1,A,5\n2,B,3\n", {"A": 5, "B": 3}),
         ("# A B\n1.5 2.5\n0.5 1.5\n", {"A": 1, "B": 2}),
     ],
 )  # fmt: skip

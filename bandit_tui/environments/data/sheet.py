@@ -53,15 +53,11 @@ class Sheet:
         self.start, self.header_line = line, line * named
         self.header = [*self.top[line]] if named else []
         body = [row for at, row in self.top.items() if at >= line + named]
-        if self.header[:1] == ["#"] and all(len(row) < len(self.header) for row in body):
-            del self.header[0]  # As NumPy writes names.
+        widths = {*map(len, body)} if named and self.separator == " " else set()
         numbered = all(row[0] == str(n) for n, row in enumerate(body, 1))
-        if (
-            numbered
-            and self.separator.isspace()
-            and named
-            and {*map(len, body)} == {len(self.header) + 1}
-        ):
+        if widths == {len(self.header) - 1} and self.header[0] == "#":
+            del self.header[0]  # As NumPy writes names.
+        elif widths == {len(self.header) + 1} and numbered:
             self.header.insert(0, "")  # R gives its column of row numbers no name.
         self.width = len(self.header) or max(map(len, body))
         self.sample = [[_cell(row, column) for column in range(self.width)] for row in body]
