@@ -14,7 +14,7 @@ MOST_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Uncertainty:
     posterior: BetaBinomial | NormalMeans
     bounds: tuple[float, float]
     intervals: Array
@@ -39,7 +39,7 @@ class Evidence:
         return self.draw(np.random.Generator(np.random.SFC64(0)), _draws(self.intervals.shape[1]))
 
 
-def weigh(data: ArmData) -> Evidence | None:
+def weigh(data: ArmData) -> Uncertainty | None:
     """None where there is no sampling error: chances, values in time order, or one reward."""
     (low, high), n = data.bounds, data.counts
     if n is None or data.series is not None or low == high:
@@ -48,7 +48,7 @@ def weigh(data: ArmData) -> Evidence | None:
     if data.samples is None:
         wins = np.round(data.chances * n)
         intervals = low + (high - low) * _wilson(data.chances, n)
-        return Evidence(BetaBinomial.fit(wins, n), data.bounds, intervals, _chi_square(wins, n))
+        return Uncertainty(BetaBinomial.fit(wins, n), data.bounds, intervals, _chi_square(wins, n))
 
     from scipy.special import fdtrc, stdtrit
 
@@ -61,7 +61,7 @@ def weigh(data: ArmData) -> Evidence | None:
     between, within = len(n) - 1, max(n.sum() - len(n), 1)
     p_value = float(fdtrc(between, within, misfit / between))
     posterior = NormalMeans.fit(data.means, errors, high - low)
-    return Evidence(posterior, data.bounds, intervals, p_value)
+    return Uncertainty(posterior, data.bounds, intervals, p_value)
 
 
 def _draws(arms: int) -> int:

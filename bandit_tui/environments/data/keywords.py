@@ -80,18 +80,18 @@ class Keywords(Component):
         """The change that adds to a list such as `skip`."""
         return {keyword: joined(getattr(self, keyword), *more)}
 
-    def question(self, doubt: str, answers: Answers) -> "Question":
+    def question(self, doubt: str, answers: Answers) -> "Ambiguity":
         """It ends with a whole spec to paste for each answer."""
         lines = [doubt]
         for meaning, changes in answers.items():
             values = {**self.written, **changes}
             given = [(name, v) for name, v in values.items() if v != self.parameters[name].default]
             lines.append(f"{meaning}: {printable(str(Spec(Keywords, tuple(given))), 1000)}")
-        question = Question("\n  ".join(lines))
+        question = Ambiguity("\n  ".join(lines))
         question.doubt, question.answers = doubt, answers
         return question
 
-    def data_or(self, place: str, labels: list[str], other: str, keyword: str) -> "Question":
+    def data_or(self, place: str, labels: list[str], other: str, keyword: str) -> "Ambiguity":
         quoted = listed((f"'{printable(label)}'" for label in labels), 4)
         kept, not_kept = self.adding("keep", *labels), self.adding(keyword, *labels)
         return self.question(
@@ -100,7 +100,7 @@ class Keywords(Component):
         )
 
 
-class Question(InputError):
+class Ambiguity(InputError):
     """A doubt, with the keywords that each answer would add."""
 
     doubt: str

@@ -55,7 +55,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Column:
+class Sample:
     """A column's first cells, without blanks."""
 
     at: int
@@ -114,7 +114,7 @@ def find_layout(sheet: Sheet) -> Layout:
     raise _what_it_holds(sheet, columns, roles, shapes)
 
 
-def columns_of(sheet: Sheet, rows: list[Row]) -> list[Column]:
+def columns_of(sheet: Sheet, rows: list[Row]) -> list[Sample]:
     """Every one but an index and those that are empty."""
     if not rows:
         raise InputError(f"{sheet.name} has no rows under line {sheet.start}. Add the data.")
@@ -125,7 +125,7 @@ def columns_of(sheet: Sheet, rows: list[Row]) -> list[Column]:
         is_text = 2 * len(numbers) < len(cells)
         numbers, constant = [] if is_text else numbers, len(set(held)) == 1 < len(held)
         if any(held) or any(sheet.header[at : at + 1]):
-            columns.append(Column(at, sheet.title(at), cells, numbers, is_text, constant))
+            columns.append(Sample(at, sheet.title(at), cells, numbers, is_text, constant))
     if len(columns) < 2 or not sheet.header or columns[0].at or not columns[0].numbers:
         return columns
     first = columns[0].numbers
@@ -154,7 +154,7 @@ def shapes_with(roles: Roles) -> list[Shape]:
     return [shape for shape in whole if shape != "log" or "arm" in roles]
 
 
-def _usual_roles(columns: list[Column], known: Roles) -> Roles:
+def _usual_roles(columns: list[Sample], known: Roles) -> Roles:
     """Each role for which exactly one column has a usual title."""
     found: dict[str, list[int]] = {}
     for column in columns:
@@ -164,7 +164,7 @@ def _usual_roles(columns: list[Column], known: Roles) -> Roles:
     return {role: columns[0] for role, columns in found.items() if len(columns) == 1}
 
 
-def _names(sheet: Sheet, columns: list[Column], values: list[int], usual: int | None) -> int | None:
+def _names(sheet: Sheet, columns: list[Sample], values: list[int], usual: int | None) -> int | None:
     """For a row an arm: the column with a usual title, or with a different text in every row."""
     labels = [c for c in columns if c.at not in values and c.cells and c.whole and not c.constant]
     dated, labels = any(c.dates for c in labels), [c for c in labels if not c.dates]
@@ -182,7 +182,7 @@ def _names(sheet: Sheet, columns: list[Column], values: list[int], usual: int | 
     raise sheet.given.question(doubt, {"Name it": {"arm": OPEN}})
 
 
-def _look_like_arms(columns: list[Column], beside: list[Column]) -> bool:
+def _look_like_arms(columns: list[Sample], beside: list[Sample]) -> bool:
     """Whether these columns hold one kind of thing, unlike an arm's number beside its reward."""
     titles = [column.title.lower() for column in columns]
     measures = any(_MEASURE_TITLE.fullmatch(column.title.lower()) for column in beside)
@@ -202,7 +202,7 @@ def _look_like_arms(columns: list[Column], beside: list[Column]) -> bool:
     return not all(c.whole for c in paying) or (overlap and not rising and len(columns) > 2)
 
 
-def _table(sheet: Sheet, columns: list[Column]) -> Layout:
+def _table(sheet: Sheet, columns: list[Sample]) -> Layout:
     given = sheet.given
     if given.columns:
         chosen = [at for item in items(given.columns) for at in _span(sheet, item)]
@@ -230,7 +230,7 @@ def _span(sheet: Sheet, item: str) -> range:
 
 
 def _what_it_holds(
-    sheet: Sheet, columns: list[Column], roles: Roles, shapes: list[Shape]
+    sheet: Sheet, columns: list[Sample], roles: Roles, shapes: list[Shape]
 ) -> InputError:
     """Columns are filled in only where no others could be meant."""
     doubt = f"Say what {sheet.name} holds. {_inventory(columns)}"
@@ -259,7 +259,7 @@ def _what_it_holds(
     return sheet.given.question(doubt, answers)
 
 
-def _only_reading(arm: Column, numbers: list[Column]) -> tuple[Shape, Roles]:
+def _only_reading(arm: Sample, numbers: list[Sample]) -> tuple[Shape, Roles]:
     """The roles of the columns beside the arms' names, if they are so few as to leave no choice."""
     if any(not c.numbers or _ID_TITLE.fullmatch(c.title) for c in numbers):
         return "log", {}
@@ -273,7 +273,7 @@ def _only_reading(arm: Column, numbers: list[Column]) -> tuple[Shape, Roles]:
     return "log", {}
 
 
-def _inventory(columns: list[Column]) -> str:
+def _inventory(columns: list[Sample]) -> str:
     numbers = [printable(c.title, 30) for c in columns if not c.is_text]
     texts = [printable(c.title, 30) for c in columns if c.is_text]
     kinds = ("numbers", numbers, 30), ("text", texts, 6)

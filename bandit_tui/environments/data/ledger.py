@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from bandit_tui.environments.data.cells import DASH, any_number, is_missing, is_total, is_words
-from bandit_tui.environments.data.keywords import Answers, Changes, Question
+from bandit_tui.environments.data.keywords import Ambiguity, Answers, Changes
 from bandit_tui.environments.data.layout import find_layout
 from bandit_tui.environments.data.rows import Mask, Rows
 from bandit_tui.environments.data.sheet import Sheet, has_number
@@ -34,7 +34,7 @@ def rows_of(sheet: Sheet) -> Rows:
     return rows
 
 
-def _ask(rows: Rows, at: int | np.integer, doubt: str, answers: Answers) -> Question:
+def _ask(rows: Rows, at: int | np.integer, doubt: str, answers: Answers) -> Ambiguity:
     return rows.given.question(f"{rows.place(at)}: {doubt}", answers)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bandit_tui.environments.data.keywords import Keywords, joined
-from bandit_tui.environments.data.sources import Source, hold
+from bandit_tui.environments.data.sources import TableText, hold
 from bandit_tui.errors import unknown
 from bandit_tui.notation.spec import Spec
 from bandit_tui.notation.values import Value
@@ -16,7 +16,7 @@ LISTS = ("columns", "blank", "zero", "skip", "keep")
 class DataSpec(str):
     """A spec that keeps the table which it names in memory."""
 
-    source: Source | None = None
+    source: TableText | None = None
 
 
 def data(table: str | os.PathLike[str] | Mapping[Any, Any] | Any, /, **keywords: object) -> str:

@@ -28,13 +28,13 @@ NOT_TABLES = {
 
 
 @dataclass(frozen=True)
-class Source:
+class TableText:
     content: bytes
     written_here: bool = False
     """Whether it was made from cells, and so is plain CSV."""
 
 
-_tables: weakref.WeakValueDictionary[str, Source] = weakref.WeakValueDictionary()
+_tables: weakref.WeakValueDictionary[str, TableText] = weakref.WeakValueDictionary()
 _pipes: dict[Path, tuple[tuple[int, ...], bytes]] = {}
 
 
@@ -56,7 +56,7 @@ def is_fleeting(path: Path) -> bool:
     return bool(handed_over or FROM_PYTHON.fullmatch(path.name))
 
 
-def hold(columns: Any) -> tuple[str, Source]:
+def hold(columns: Any) -> tuple[str, TableText]:
     """A file name for a DataFrame or a dict of columns. It works while the source is kept."""
     if not hasattr(columns, "keys") and not hasattr(columns, "columns"):
         raise InputError("Data must be a file's name, a DataFrame, or a dict of columns.")
@@ -74,7 +74,7 @@ def hold(columns: Any) -> tuple[str, Source]:
     return name, _tables.setdefault(name, source)
 
 
-def open_source(given: Keywords) -> Source:
+def open_source(given: Keywords) -> TableText:
     path = data_path(given.source_name)
     name = printable(path.name)
     if FROM_PYTHON.fullmatch(given.source_name):
@@ -93,7 +93,7 @@ def open_source(given: Keywords) -> Source:
     for opening, kind in NOT_TABLES.items():
         if re.match(opening, text[:1000].lstrip()):
             raise InputError(f"{name} is not a table: it is {kind}. Save the data as CSV.")
-    return Source(text.encode())
+    return TableText(text.encode())
 
 
 def _read_once(path: Path) -> bytes:
@@ -114,7 +114,7 @@ def _unzipped(content: bytes, name: str) -> bytes:
         raise InputError(f"{name} is damaged or cut short. Copy it again.") from error
 
 
-def _from_workbook(content: bytes, name: str, given: Keywords) -> Source:
+def _from_workbook(content: bytes, name: str, given: Keywords) -> TableText:
     from openpyxl import load_workbook
 
     try:
@@ -152,7 +152,7 @@ def _sheet_title(sheets: dict[str, Any], name: str, given: Keywords) -> str:
     return next(iter(used or sheets))
 
 
-def _from_cells(*parts: Iterable[Iterable[object]], name: str) -> Source:
+def _from_cells(*parts: Iterable[Iterable[object]], name: str) -> TableText:
     """One line a row, so that a line's number is its row's."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -161,4 +161,4 @@ def _from_cells(*parts: Iterable[Iterable[object]], name: str) -> Source:
             writer.writerow([" ".join(c.splitlines()) if isinstance(c, str) else c for c in row])
             if text.tell() > MOST_MEGABYTES * 1e6:
                 raise too_large(name, MOST_MEGABYTES)
-    return Source(text.getvalue().encode(errors="replace"), written_here=True)
+    return TableText(text.getvalue().encode(errors="replace"), written_here=True)

@@ -17,7 +17,7 @@ from bandit_tui.charts.data_arms import data_lines
 from bandit_tui.charts.data_rows import roles_of, row_lines
 from bandit_tui.charts.layout import wrapped
 from bandit_tui.environments.data.environment import Data
-from bandit_tui.environments.data.keywords import OPEN, ROLES, Keywords, Question
+from bandit_tui.environments.data.keywords import OPEN, ROLES, Ambiguity, Keywords
 from bandit_tui.environments.data.sheet import Sheet
 from bandit_tui.errors import InputError, printable
 from bandit_tui.notation.parameters import Switch
@@ -77,7 +77,7 @@ class Reading:
     @property
     def answers(self) -> dict[str, Mapping[str, Value]]:
         """Those that need nothing filled in."""
-        offered = self.error.answers if isinstance(self.error, Question) else {}
+        offered = self.error.answers if isinstance(self.error, Ambiguity) else {}
         return {meaning: said for meaning, said in offered.items() if OPEN not in said.values()}
 
 
@@ -160,7 +160,7 @@ class DataDialog(Dialog):
     def _refusal(self, reading: Reading, width: int) -> list[Text]:
         look, error = self.look, reading.error
         lines = wrapped(
-            look.words(error.doubt if isinstance(error, Question) else str(error)), width
+            look.words(error.doubt if isinstance(error, Ambiguity) else str(error)), width
         )
         lines.append(Text())
         for letter, (meaning, said) in zip(ANSWER_KEYS, reading.answers.items(), strict=False):
