@@ -10,8 +10,8 @@ from tests.learning.solutions import RULES, filled_in
 from tests.support import command
 
 
-def check(path):
-    assert command("check", path).returncode == 0
+def check(path, status=0):
+    assert command("check", path).returncode == status
 
 
 def picture(part):
@@ -25,6 +25,8 @@ if __name__ == "__main__":
         for name in RULES:
             (path := Path(home, f"my_{name}.py")).write_text(filled_in(name), "utf-8")
             row(name, f"{max(seconds(*[partial(check, path)] * 3, repeats=1)):.2f}")
+        path.write_text(filled_in("ucb").replace("if 0 in", "while True: pass\n        if 0 in"))
+        row("one that hangs", f"{max(seconds(*[partial(check, path, 1)] * 3, repeats=1)):.2f}")
         times = sorted((seconds(partial(picture, p), repeats=1)[0], p.key) for p in parts())
         heading("A page's first picture", "page", "s")
         for taken, key in [(times[len(times) // 2][0], "the median"), *times[-4:]]:

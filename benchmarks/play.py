@@ -1,5 +1,6 @@
 """How fair the review is, and how quick the game: python -m benchmarks.play"""
 
+import itertools
 import time
 from dataclasses import replace
 
@@ -11,11 +12,28 @@ from bandit_tui.play.judge import Judge
 from bandit_tui.play.machine import stacked
 from bandit_tui.play.review import Review
 from bandit_tui.play.rules import Rules
+from bandit_tui.testbed.experiment import Experiment
 from benchmarks.app import SIZE, latency, report
 from benchmarks.timing import heading, row, scratch_home
 from tests.terminal import Terminal
 
-GAMES = 1000
+GAMES, FIRST_SEED = 1000, 1_000_000
+FIELD = ("random", "greedy", "epsilon_greedy(epsilon=0.1)", "ucb(c=1)", "thompson")
+HELD_OUT = {
+    "gaussian(arms=5, noise=2)": (*FIELD, "explore_then_commit(pulls=3)"),
+    "bernoulli(arms=6)": (*FIELD, "explore_then_commit(pulls=3)"),
+    "contextual(contexts=2, arms=3, spread=2)": (*FIELD, "thompson(cue=False)"),
+    "gaussian(arms=3, drift=0.2)": (*FIELD, "discounted_thompson(discount=0.9)"),
+    "bernoulli(arms=3, redraw_every=20)": (*FIELD, "discounted_thompson(discount=0.9)"),
+    "linear(arms=3, features=3)": (
+        "random",
+        "thompson",
+        "linucb",
+        "linucb(c=4)",
+        "linear_thompson",
+    ),
+    "gaussian(means=[0, 0.5, 1, 2])": (*FIELD, "explore_then_commit(pulls=3)"),
+}
 OTHERS = {
     "quick": ("random", "greedy", "bayes_optimal"),
     "duel": ("random", "greedy", "ucb(c=0.5)", "thompson"),
@@ -24,13 +42,44 @@ OTHERS = {
 }
 
 
-def fairness(name):
+def played(setup):
     """The same seeded machines for every agent."""
+    seeds = range(FIRST_SEED, FIRST_SEED + GAMES)
+    return [Rivals(Game(Rules(replace(setup, seed=seed))).machine).records for seed in seeds]
+
+
+def held_out():
+    """A pair of agents counts if their scores differ by over two standard errors."""
+    titles = "clear pairs", "ranked alike", "worst miss of a mean score"
+    heading(f"Games that no constant was fitted on, {GAMES:,} each", "game", *titles)
+    for environment, agents in HELD_OUT.items():
+        setup = Experiment(environment, agents, steps=60)
+        games, judge = played(setup), Judge(Rules(setup))
+        pulls = [stacked([records[place] for records in games]) for place in range(len(agents))]
+        marks, scores = [judge.mark(*each) for each in pulls], [each[1].sum(0) for each in pulls]
+        pairs = [
+            (a, b)
+            for a, b in itertools.permutations(range(len(agents)), 2)
+            if (gaps := scores[a] - scores[b]).mean() > 2 * gaps.std() / GAMES**0.5
+        ]
+        swapped = [(a, b) for a, b in pairs if marks[a].accuracy.mean() < marks[b].accuracy.mean()]
+        miss = max(
+            abs((m.perfect - m.costs.sum(0) - s).mean()) / m.edge.mean()
+            for m, s in zip(marks, scores, strict=True)
+        )
+        row(f"`{environment}`", len(pairs), len(pairs) - len(swapped), f"{miss:.0%}")
+        for pair in swapped:
+            figures = (
+                f"{agents[at]} {scores[at].mean():.1f}, {marks[at].accuracy.mean():.1%}"
+                for at in pair
+            )
+            row("", "", " against ".join(figures), "")
+
+
+def fairness(name):
     setup = presets("games")[name]
     setup = replace(setup, agents=setup.agents + OTHERS[name])
-    games = [
-        Rivals(Game(Rules(replace(setup, seed=seed))).machine).records for seed in range(GAMES)
-    ]
+    games = played(setup)
     judge, rough = Judge(Rules(setup)), Judge(Rules(setup), estimate=True)
     rows, costs = [], []
     for place, agent in enumerate(setup.agents):
@@ -99,3 +148,4 @@ if __name__ == "__main__":
         large()
         for game in OTHERS:
             fairness(game)
+        held_out()
