@@ -53,6 +53,8 @@ class Chart:
     series: tuple[Series, ...]
     named: bool = False
     """In a terminal, its curves are named at their ends where there is room."""
+    keyed: bool = False
+    """Nothing outside it tells its curves apart, so those without a name get a key."""
     heading: str = ""
     """In a figure, what tells it from its neighbours with the same axes."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
@@ -22,6 +23,11 @@ def fit(text: Text | str, width: int, right: bool = False) -> Text:
         line.pad_left(max(0, width - line.cell_len))
     line.truncate(width, overflow="ellipsis", pad=True)
     return line
+
+
+def brief(title: str, width: int) -> str:
+    """Its first part alone is better than all of it cut off."""
+    return title if cell_len(title) <= width else title.rpartition(" · ")[0] or title
 
 
 def centred(text: Text, width: int) -> Text:
@@ -50,7 +56,9 @@ def side_by_side(blocks: Sequence[Sequence[Text]], widths: Sequence[int]) -> lis
 
 def top_border(width: int, title: Text | str, status: Text | str, look: Look) -> Text:
     edge = look.ink("faint")
-    left = Text.assemble(" ", (title, "bold") if isinstance(title, str) else title, " ")
+    left = Text.assemble(
+        " ", (brief(title, width - 6), "bold") if isinstance(title, str) else title, " "
+    )
     right = Text.assemble(
         " ", (status, look.ink("muted")) if isinstance(status, str) else status, " "
     )

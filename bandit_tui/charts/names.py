@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from rich.cells import cell_len
 from rich.style import Style
 
@@ -15,13 +16,15 @@ MOST_NAMED, FEWEST_ROWS = 6, 6
 
 
 @dataclass(frozen=True)
-class Line:
+class DrawnLine:
     """In characters from the bottom left corner."""
 
     name: str
     x: Array
     y: Array
     style: Style
+    marker: str
+    """What stands for it in a key."""
 
     def rows(self, grid: Grid, columns: range) -> Array:
         heights = np.interp(np.array(columns) + 0.5, self.x, self.y)
@@ -29,28 +32,50 @@ class Line:
         return rows
 
 
-def name_reference(grid: Grid, line: Line) -> None:
-    """In the line itself, from the left, where no curve crosses it."""
+def name_reference(grid: Grid, line: DrawnLine) -> bool:
+    """In the line itself, from the left, if there is a place where no curve crosses it."""
     text = f" {line.name} "
     for start in range(int(line.x[0]) + 1, int(line.x[-1]) + 1 - len(text)):
         rows = line.rows(grid, range(start, start + len(text)))
         row = int(rows[len(rows) // 2])
         if set(grid.styles[row][start : start + len(text)]) <= {None, line.style}:
             grid.write(row, start, text, line.style)
-            return
+            return True
+    return False
 
 
-def name_curves(grid: Grid, lines: Sequence[Line]) -> None:
-    """Near their ends, from the top, each on the side that is further from the other curves."""
+def name_curves(grid: Grid, lines: Sequence[DrawnLine]) -> list[DrawnLine]:
+    """Near their ends, from the top, each on the side that is further from the other curves.
+
+    Returns those for which there was no room.
+    """
     if len(lines) > MOST_NAMED or grid.height < FEWEST_ROWS:
-        return
+        return list(lines)
     ordered = sorted(lines, key=lambda line: -line.y[-1])
     ends = [np.inf, *(line.y[-1] for line in ordered), -np.inf]
-    names = [line.name for line in ordered]
+    names, unnamed = [line.name for line in ordered], []
     for place, (line, name) in enumerate(zip(ordered, _brief(names, grid.width), strict=True)):
         above, below = ends[place] - ends[place + 1], ends[place + 1] - ends[place + 2]
-        if cell_len(name) == len(name):
-            _beside(grid, line, name, (-1, 1) if above >= below else (1, -1))
+        sides = (-1, 1) if above >= below else (1, -1)
+        if cell_len(name) != len(name) or not _beside(grid, line, name, sides):
+            unnamed.append(line)
+    return unnamed
+
+
+def write_key(grid: Grid, lines: Sequence[DrawnLine]) -> None:
+    """In a blank part of the chart, as far from the curves as it can be."""
+    entries = [f"{line.marker} {line.name}" for line in lines]
+    blank = np.array(grid.chars) == " "
+    for margin in (2, 1, 0) if lines else ():
+        size = len(entries) + 2 * margin, max(map(len, entries)) + 2 + 2 * margin
+        if size[0] > grid.height or size[1] > grid.width:
+            continue
+        places = np.argwhere(sliding_window_view(blank, size).all(axis=(2, 3))) + margin
+        if len(places):
+            top, left = max(places.tolist(), key=lambda place: place[::-1])
+            for row, (entry, line) in enumerate(zip(entries, lines, strict=True), top):
+                grid.write(row, left + 1, entry, line.style)
+            return
 
 
 def _brief(names: list[str], width: int) -> list[str]:
@@ -62,7 +87,7 @@ def _brief(names: list[str], width: int) -> list[str]:
     return brief if len(set(brief)) == len(set(names)) else names
 
 
-def _beside(grid: Grid, line: Line, name: str, sides: tuple[int, int]) -> None:
+def _beside(grid: Grid, line: DrawnLine, name: str, sides: tuple[int, int]) -> bool:
     last = int(line.x[-1]) + 1
     for end in range(last, max(last - grid.width // 3, int(line.x[0]) + len(name)), -1):
         start = end - len(name)
@@ -75,4 +100,5 @@ def _beside(grid: Grid, line: Line, name: str, sides: tuple[int, int]) -> None:
             near = grid.chars[row][max(0, start - 3) : end + 3] if clear else []
             if line.style in beside and not any(char.isalnum() for char in near):
                 grid.write(row, start, name, line.style)
-                return
+                return True
+    return False

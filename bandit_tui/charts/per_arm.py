@@ -27,7 +27,7 @@ def per_arm_chart(result: Result, curve: str, entry: AgentResult, most: int = MO
     y = covering(TITLES[curve], [line.y for line in series])
     if curve == "arms":
         y = replace(y, low=0, percent=True)
-    some = f", top {most}" if len(names) > most else ""
+    some = f" · top {most}" if len(names) > most else ""
     x = Axis("step", 1, result.experiment.steps, whole=True)
-    title = f"{TITLES[curve]}{some}: {entry.label}"
-    return Chart(title, x, y, tuple(series), named=True, heading=entry.label + some)
+    title = f"{TITLES[curve]}: {entry.label}{some}"
+    return Chart(title, x, y, tuple(series), named=True, keyed=True, heading=entry.label + some)

@@ -21,7 +21,7 @@ from bandit_tui.charts.look import Look
 from bandit_tui.charts.per_arm import per_arm_chart
 from bandit_tui.charts.spread import spread_chart
 from bandit_tui.charts.standings import ranked_table, study_table
-from bandit_tui.charts.terminal import bottom_border, chart_lines
+from bandit_tui.charts.terminal import bottom_border, chart_key, chart_lines
 from bandit_tui.charts.thinning import fitted
 from bandit_tui.charts.violins import TITLE, first_problem, violin_rows
 from bandit_tui.core.wording import counted
@@ -131,11 +131,6 @@ def _section(result: Result, width: int, look: Look) -> list[Text]:
     return lines
 
 
-def arm_key(chart: Chart, look: Look) -> Text:
-    """Its colours are the arms', which no table shows."""
-    return Text("  ").join(look.legend(s.colour or 0, s.label) for s in chart.series)
-
-
 def _drawn(result: Result, name: str, width: int, look: Look) -> list[Text]:
     length = width - NAME_WIDTH - 3
     charts = describe(result, name, length)
@@ -145,8 +140,8 @@ def _drawn(result: Result, name: str, width: int, look: Look) -> list[Text]:
 def _lines(chart: Chart | Violins, name: str, length: int, width: int, look: Look) -> list[Text]:
     if isinstance(chart, Chart):
         chart = fitted(chart, width) if name in SETTLING else chart
-        lines = chart_lines(chart, width, CHART_HEIGHT, look)
-        return lines + (wrapped(arm_key(chart, look), width) if name in PER_ARM else [])
+        lines = chart_lines(replace(chart, keyed=False), width, CHART_HEIGHT, look)
+        return lines + (wrapped(chart_key(chart, look), width) if chart.keyed else [])
     rows = violin_rows(chart, list(range(len(chart.names))), look).lines()
     lines = [fit(f" {n}", NAME_WIDTH) + " " + row for n, row in zip(chart.names, rows, strict=True)]
     box = boxed(lines, width, len(lines) + 2, look, TITLE, "┃ true value")

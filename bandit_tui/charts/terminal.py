@@ -10,7 +10,7 @@ from bandit_tui.charts.chart import Axis, Chart, Series
 from bandit_tui.charts.grid import Grid
 from bandit_tui.charts.layout import boxed, top_border
 from bandit_tui.charts.look import Look
-from bandit_tui.charts.names import Line, name_curves, name_reference
+from bandit_tui.charts.names import DrawnLine, name_curves, name_reference, write_key
 from bandit_tui.charts.strokes import Stroke, draw_strokes
 from bandit_tui.charts.thinning import spikes, thinned
 from bandit_tui.charts.ticks import rows_for, ticks_along
@@ -80,6 +80,13 @@ def chart_lines(
     return drawn.framed(look, status) if drawn else boxed([], width, height, look, chart.title)
 
 
+def chart_key(chart: Chart, look: Look) -> Text:
+    entries = {
+        series.label: look.legend(series.colour or 0, series.label) for series in chart.series
+    }
+    return Text("  ").join(entries.values())
+
+
 def plot(chart: Chart, width: int, height: int, look: Look, band: int | None = None) -> Plot | None:
     """None if there is no room. Series of the colour `band` show their 95% interval."""
     if height < 4 or width < 16:
@@ -114,8 +121,8 @@ class _Painter:
         self.chart, self.grid, self.y, self.look = chart, grid, y, look
         self.strokes: list[Stroke] = []
         self.shaded: list[tuple[int, int, Style]] = []
-        self.references: list[Line] = []
-        self.curves: list[Line] = []
+        self.references: list[DrawnLine] = []
+        self.curves: list[DrawnLine] = []
         self.marks: list[tuple[float, float, str, Style]] = []
 
     def paint(self, band: int | None) -> None:
@@ -125,10 +132,11 @@ class _Painter:
         draw_strokes(grid, self.strokes, self.look.glyphs, self.look.ink("muted"))
         for x, y, mark, style in self.marks:
             grid.write(self._row(y), int(x), mark, style)
-        for reference in self.references:
-            name_reference(grid, reference)
+        unnamed = [line for line in self.references if not name_reference(grid, line)]
+        curves = self.curves
         if self.chart.named and self.look.palette != "none":  # There, colour ties name to curve.
-            name_curves(grid, self.curves)
+            curves = name_curves(grid, curves)
+        write_key(grid, unnamed + curves if self.chart.keyed else unnamed)
         for row, column, style in self.shaded:
             grid.shade(row, column, style)
 
@@ -154,7 +162,7 @@ class _Painter:
             return
         if series.stroke == "marked":
             self.strokes.append(Stroke(x, y, style, "."))
-            self.curves.append(Line(look.words(series.label), x, y, style))
+            self.curves.append(DrawnLine(look.words(series.label), x, y, style, marker))
             self._uprights(x, low, high, style, "|")
             self.marks += [(*at, marker, style) for at in zip(x, y, strict=True) if len(x) <= 40]
             return
@@ -173,7 +181,7 @@ class _Painter:
             return
         x, y = _entering(x, y)
         self.strokes.append(Stroke(x, y, style, marker))
-        self.curves.append(Line(look.words(series.label), x, y, style))
+        self.curves.append(DrawnLine(look.words(series.label), x, y, style, marker))
         if look.lettered and series.colour is not None:
             spots = np.arange(x[-1] - 3 * (series.colour % 6), x[0], -20)
             self.marks += [(at, np.interp(at, x, y), marker, look.ink("accent")) for at in spots]
@@ -197,7 +205,7 @@ class _Painter:
             )
             if series.colour is None and series.label:
                 name = self.look.words(series.label)
-                self.references.append(Line(name, spots[seen], heights[seen], style))
+                self.references.append(DrawnLine(name, spots[seen], heights[seen], style, "···"))
 
     def _band(self, colour: int | None, x: Array, low: Array, high: Array) -> None:
         """A wash as strong as the share of each character that it covers; or else dotted edges."""

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -12,6 +11,7 @@ from textual.timer import Timer
 from textual.worker import get_current_worker
 
 from bandit_tui.charts.inspection import history_chart
+from bandit_tui.charts.terminal import chart_key
 from bandit_tui.errors import InputError
 from bandit_tui.learn.lessons import lesson_on
 from bandit_tui.notation.parameters import Whole
@@ -167,8 +167,7 @@ class InspectPage(Page):
         self.strip.show(trace, moment, PACES[self.pace] if self._player else 0)
         if self.chart.display:
             chart = history_chart(trace, moment)
-            keys = {s.label: self.look.legend(s.colour or 0, s.label) for s in chart.series}
-            self.chart.annotate(Text("  ").join(keys.values()))
+            self.chart.annotate(chart_key(chart, self.look))
             self.chart.show(lambda: chart, provisional=bool(self._player))
 
     def _stop(self) -> None:

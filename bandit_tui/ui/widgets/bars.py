@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Footer, Static, Tab, Tabs
 
+from bandit_tui.charts.layout import brief
 from bandit_tui.ui.shell import InApp
 
 TABS = ("compare", "study", "inspect", "play", "learn")
@@ -48,10 +49,8 @@ class TopBar(InApp, Horizontal):
         self.query_one(Tabs).styles.width = sum(len(t.label_text) + 2 for t in self.query(Tab))
 
     def show(self, title: str) -> None:
-        """Its first part alone is better than all of it cut off."""
         self._title = title
-        fits = cell_len(self.look.words(title)) <= self._headline.size.width
-        self._headline.say(title if fits else title.rpartition(" · ")[0] or title)
+        self._headline.say(brief(title, self._headline.size.width))
 
     def on_resize(self) -> None:
         self.show(self._title)
