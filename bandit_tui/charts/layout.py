@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from os.path import commonprefix
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -11,6 +13,7 @@ from rich.text import Text
 from bandit_tui.charts.look import Look
 
 GAP = 2
+SHORTEST_NAME = 22
 _console = Console(color_system=None)  # Wrapping asks for one, but takes nothing from it.
 
 
@@ -100,14 +103,21 @@ class Column:
         return max(Text.assemble(cell).cell_len for cell in (self.title, *self.cells))
 
 
+def _telling_width(column: Column) -> int:
+    """At which cells that are cut short still differ."""
+    names = sorted({str(cell) for cell in column.cells})
+    shared = map(commonprefix, pairwise(names))
+    return max((cell_len(start) + 3 for start in shared), default=0)
+
+
 def natural_width(columns: Sequence[Column]) -> int:
     return sum(column.width + GAP for column in columns) - GAP
 
 
 def table(columns: Sequence[Column], width: int, look: Look) -> list[Text]:
-    """A heading and a line a row. The first column is cut short before any other is dropped."""
+    """A heading and a line a row. Its names are cut short before a column is dropped."""
     kept = [(column, column.width) for column in columns]
-    shortest = min(kept[0][1], 22)
+    shortest = min(kept[0][1], max(SHORTEST_NAME, _telling_width(columns[0])))
     while (room := width - sum(size + GAP for _, size in kept[1:])) < shortest:
         sparest = max(kept, key=lambda item: item[0].spare)
         if not sparest[0].spare:
