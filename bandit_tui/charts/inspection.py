@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from rich.text import Text
 
-from bandit_tui.charts.chart import Axis, Chart, Series, covering
+from bandit_tui.charts.chart import Axis, Chart, LineStyle, Series, covering
 from bandit_tui.charts.deciders import picture, rows_for_each
 from bandit_tui.charts.layout import boxed, fit, side_by_side
 from bandit_tui.charts.look import Look
@@ -102,18 +102,19 @@ def history_chart(trace: Trace, moment: Moment) -> Chart:
     """The best arm and those pulled most, in this step's context."""
     steps = np.flatnonzero(trace.contexts[: moment.t] == moment.context)
     arms = best_and_favourites(moment.values, trace.arms[steps], MOST_CHARTED_ARMS)
-    series = []
-    for arm in arms:
-        series.append(
-            Series(f"arm {arm + 1}", steps + 1, trace.values[steps, arm], arm, stroke="dashed")
-        )
-        if trace.has_estimates:
-            series.append(Series(f"arm {arm + 1}", steps + 1, trace.estimates[steps, arm], arm))
     last = min(trace.steps, 25 * 2 ** int(np.ceil(np.log2(max(moment.t / 25, 1)))))
-    title = "Estimates, and true values dotted" if trace.has_estimates else "True values"
-    return Chart(
-        title,
-        Axis("step", 1, last, whole=True),
-        covering("value", [s.y for s in series]),
-        tuple(series),
-    )
+    x, values = Axis("step", 1, last, whole=True), trace.values[steps[:, None], arms]
+
+    def curves(table: Array, stroke: LineStyle = "line") -> list[Series]:
+        pairs = zip(arms, table.T, strict=True)
+        return [Series(f"arm {arm + 1}", steps + 1, y, arm, stroke=stroke) for arm, y in pairs]
+
+    if not trace.has_estimates and (values == values[0]).all():  # Level lines say nothing.
+        pulled = trace.arms[steps, None] == arms
+        shares = curves(pulled.cumsum(0) / np.arange(1, len(steps) + 1)[:, None])
+        return Chart("Share of pulls so far", x, Axis("", 0, 1, percent=True), tuple(shares))
+    title, series = "True values", curves(values, "dashed")
+    if trace.has_estimates:
+        title = "Estimates, and true values dotted"
+        series += curves(trace.estimates[steps[:, None], arms])
+    return Chart(title, x, covering("value", [line.y for line in series]), tuple(series))
