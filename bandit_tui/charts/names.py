@@ -63,8 +63,8 @@ def name_curves(grid: Grid, lines: Sequence[DrawnLine]) -> list[DrawnLine]:
 
 
 def write_key(grid: Grid, lines: Sequence[DrawnLine]) -> None:
-    """In a blank part of the chart, as far from the curves as it can be."""
-    entries = [f"{line.marker} {line.name}" for line in lines]
+    """In a blank part of the chart, clear of the curves, in brackets so as not to pass for one."""
+    entries = [f"[{line.marker} {line.name}]" for line in lines]
     blank = np.array(grid.chars) == " "
     for margin in (2, 1, 0) if lines else ():
         size = len(entries) + 2 * margin, max(map(len, entries)) + 2 + 2 * margin

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from bandit_tui.charts.chart import Axis, Chart, Series, covering
 from bandit_tui.charts.curves import curve_chart
+from bandit_tui.charts.layout import Column, table
 from bandit_tui.charts.look import CURVE_COLOURS, Look, to_ascii
+from bandit_tui.charts.per_arm import per_arm_chart
 from bandit_tui.charts.report import results_table
 from bandit_tui.charts.terminal import chart_lines, plot
 from bandit_tui.charts.thinning import fitted, spikes
@@ -16,6 +18,7 @@ from bandit_tui.charts.ticks import rows_for, ticks_along
 from bandit_tui.errors import printable
 from bandit_tui.files.experiments import presets
 from bandit_tui.testbed.executor import LocalExecutor
+from bandit_tui.testbed.experiment import Experiment
 from bandit_tui.testbed.plan import Plan
 from bandit_tui.testbed.simulation import Simulation
 from tests.support import run
@@ -38,6 +41,27 @@ def test_the_spike_at_step_11_is_drawn_at_its_height_and_marked(preset, curve, s
     row = int((rows.high - chart.series[1].y[10]) / (rows.high - rows.low) * (size[1] - 2))
     assert not drawn.grid.is_blank(row, drawn.column(11))
     assert "▾11" in text(chart, *size)
+
+
+def test_a_dotted_line_that_the_curves_crowd_is_named_in_a_key():
+    assert "[··· best possible 1.54]" in text(preset_chart("fig2.3", "reward"), 40, 13)
+
+
+@pytest.mark.parametrize(("size", "most"), [((40, 11), 3), ((60, 21), 4), ((100, 32), 6)])
+def test_every_curve_of_an_arm_is_named_under_the_agents_whole_name(size, most):
+    experiment = Experiment(agents=("epsilon_greedy(epsilon=0.1)",), runs=200, charts=("arms",))
+    result = Simulation(Plan(experiment), LocalExecutor(1)).finish()
+    chart = per_arm_chart(result, "arms", result.results[0], most)
+    drawn = text(chart, *size)
+    assert all(series.label in drawn for series in chart.series) and len(chart.series) == most
+    assert "Share of pulls: ε-greedy ε=0.1 " in drawn
+
+
+def test_names_that_are_cut_short_still_differ():
+    names = Column("agent", [f"Thompson prior_mean=2 prior_sd={sd}, and more" for sd in (1, 3)])
+    spare = Column("reward", ["1.00 ± 0.01"] * 2, spare=1)
+    _, first, second = table([names, spare], 40, Look())
+    assert first != second
 
 
 def test_noise_is_not_taken_for_spikes():
