@@ -27,6 +27,14 @@ class Axis:
         (low, high), at = points if self.scale == "linear" else map(np.log, points)
         return (at - low) / (high - low) if high > low else np.full_like(at, 0.5)
 
+    def column(self, value: float, width: int) -> int:
+        """The nearest of so many characters."""
+        return int(np.clip(np.nan_to_num(self.share(value)), 0, 1) * (width - 1) + 0.5)
+
+    def mark(self, value: float, within: str) -> str:
+        """An arrow if the value is off the axis."""
+        return "◂" if value < self.low else "▸" if value > self.high else within
+
     def value_at(self, share: float) -> float:
         if self.scale == "linear":
             return self.low + share * (self.high - self.low)

@@ -72,15 +72,11 @@ def picture(
         grid = violin_rows(shapes, arms, look, estimates, reach)
     if scores is None:
         return Picture(key, axis, grid)
-    highest = _column(axis, float(np.nanmax(scores, initial=-np.inf)), length)
+    highest = axis.column(float(np.nanmax(scores, initial=-np.inf)), length)
     for row in (row for row in range(len(arms) * tall) if grid.is_blank(row, highest)):
         grid.write(row, highest, "┊", (grid.styles[row][highest] or Style()) + look.ink("muted"))
     _mark(grid, axis, scores[arms], "◆", look.ink("text") + BOLD)
     return Picture(f"{key}  ◆ {name}", axis, grid)
-
-
-def _column(axis: Axis, value: float, length: int) -> int:
-    return int(np.clip(np.nan_to_num(axis.share(value)), 0, 1) * (length - 1) + 0.5)
 
 
 def _mark(grid: Grid, axis: Axis, values: Array, mark: str, style: Style) -> None:
@@ -88,12 +84,11 @@ def _mark(grid: Grid, axis: Axis, values: Array, mark: str, style: Style) -> Non
     tall = grid.height // len(values)
     for place, value in enumerate(values):
         if not np.isnan(value):
-            row, at = (place + 1) * tall - 1, _column(axis, value, grid.width)
+            row, at = (place + 1) * tall - 1, axis.column(value, grid.width)
             under = grid.styles[row][at] or Style()
             filled = grid.chars[row][at] in HEIGHTS[5:]
             behind = Style(bgcolor=under.color if filled else under.bgcolor)
-            shown = "◂" if value < axis.low else "▸" if value > axis.high else mark
-            grid.write(row, at, shown, behind + style)
+            grid.write(row, at, axis.mark(value, mark), behind + style)
 
 
 def _posteriors(
@@ -106,7 +101,7 @@ def _posteriors(
         density = np.nan_to_num(densities[arm] / max(np.nanmax(densities[arm]), 1e-300))
         heights = np.interp(centres, values, density)
         if axis.low <= (mode := values[density.argmax()]) <= axis.high:
-            heights[_column(axis, mode, length)] = density.max()
+            heights[axis.column(mode, length)] = density.max()
         eighths = np.round(heights * (8 * tall - 1)).astype(int)
         ink = Style(color=tint) if (tint := look.tint(arm, 0.6)) else look.curve(arm)
         for level in range(tall):

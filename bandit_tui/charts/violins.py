@@ -1,6 +1,7 @@
 """Figure 2.1: what each arm pays. In a terminal the violins lie on their sides, a row an arm."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from rich.style import Style
@@ -62,10 +63,7 @@ def violin_rows(
     """Shading for the rewards and ┃ for the true value; ● and a line for what an agent believes."""
     width = shapes.density.shape[1]
     grid = Grid(width, len(shapes.names))
-
-    def column(value: float) -> int:
-        return int(np.clip(np.nan_to_num(shapes.rewards.share(value)), 0, 1) * (width - 1) + 0.5)
-
+    column = partial(shapes.rewards.column, width=width)
     densities = shapes.density
     if shapes.two_valued:  # Two specks at the ends say less than a bar as long as the chance.
         densities = 0.7 * (np.arange(width) <= np.array([[column(x)] for x in shapes.values]))
@@ -77,14 +75,7 @@ def violin_rows(
         true = column(shapes.values[row])
         grid.write(row, true, "┃", look.curve(colour) + BOLD)
         if estimates is not None and not np.isnan(estimate := estimates[row]):
-            mark = (
-                "◂"
-                if estimate < shapes.rewards.low
-                else "▸"
-                if estimate > shapes.rewards.high
-                else "●"
-            )
-            at = column(estimate)
+            at, mark = column(estimate), shapes.rewards.mark(estimate, "●")
             grid.write(row, at, mark, look.curve(colour) if at == true else look.ink("text"))
         _shade(grid, row, density, colour, look)
     return grid
