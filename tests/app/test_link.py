@@ -1,7 +1,5 @@
 """Where the link's speed cannot be seen, even the frames that keys ask for keep to the budget."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from bandit_tui.ui.terminal.link import BYTES_A_SECOND, Link
@@ -13,13 +11,8 @@ async def test_a_held_key_is_held_back_only_in_tmux_over_ssh(names, monkeypatch)
         monkeypatch.delenv(name, raising=False)
     for name in names:
         monkeypatch.setenv(name, "set")
-    wire = SimpleNamespace(written=0, write=len)
     frames = [BYTES_A_SECOND // 4, 100 * BYTES_A_SECOND, 1]
-
-    def send_frame():
-        wire.written += frames.pop(0)
-
-    link = Link(wire, send_frame)
+    link = Link(len, lambda: frames.pop(0))
     monkeypatch.setattr(link, "_answering_until", float("inf"))
     for _ in range(3):
         link.send_when_clear()

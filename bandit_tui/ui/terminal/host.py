@@ -57,8 +57,8 @@ class Host(Internals):
     def _connect(self) -> None:
         self._feed_keys()
         self.app_resume_signal.subscribe(self, lambda _: self.forget_frames(), immediate=True)
-        if sys.platform != "win32" and self.wire:
-            self._link = Link(self.wire, self.send_frame)
+        if sys.platform != "win32" and (write := self.write_to_terminal):
+            self._link = Link(write, self.send_frame)
             handle = asyncio.get_running_loop().add_signal_handler
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 handle(number, self.leave, 128 + number)

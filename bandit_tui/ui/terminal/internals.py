@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from encodings import utf_8
-from typing import IO, Any, Protocol, cast
+from typing import IO, Any, cast
 
 from rich.console import COLOR_SYSTEMS, Console, RenderableType
 from textual import constants
@@ -26,13 +26,6 @@ cast(Any, constants).DISABLE_KITTY_KEY = True
 cast(Any, StylesCache).get_inner_outer = classmethod(cast(Any, StylesCache.get_inner_outer))
 
 
-class Wire(Protocol):
-    written: int
-    """Bytes sent so far."""
-
-    def write(self, data: str) -> None: ...
-
-
 class Internals(App[None]):
     _mirror: Mirror
     _mirrored_at: float
@@ -43,9 +36,10 @@ class Internals(App[None]):
         return super().get_driver_class() if sys.platform == "win32" else SturdyDriver
 
     @property
-    def wire(self) -> Wire | None:
-        """The way to a POSIX terminal, if that is where the app runs."""
-        return cast(Wire, self._driver) if hasattr(self._driver, "written") else None
+    def write_to_terminal(self) -> Callable[[str], None] | None:
+        """If the app runs in a POSIX terminal."""
+        posix = sys.platform != "win32" and isinstance(self._driver, SturdyDriver)
+        return self._driver.write if self._driver and posix else None
 
     def frame(self) -> list[Strip]:
         """What is on the screen, for tests and screenshots."""
@@ -60,10 +54,13 @@ class Internals(App[None]):
     def frame_ready(self) -> None:
         self.send_frame()
 
-    def send_frame(self) -> None:
-        """All that has changed since the last one."""
-        if self._mirrored and self._mirror.behind:
-            super()._display(self.screen, cast(RenderableType, _Changes(self._mirror)))
+    def send_frame(self) -> int:
+        """All that has changed since the last one. Returns its bytes."""
+        if not (self._mirrored and self._mirror.behind):
+            return 0
+        changes = _Changes(self._mirror)
+        super()._display(self.screen, cast(RenderableType, changes))
+        return len(changes.sent.encode(errors="replace"))
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if self.is_headless or not isinstance(renderable, LayoutUpdate | ChopsUpdate):
@@ -84,10 +81,11 @@ class Internals(App[None]):
 
 class _Changes(CompositorUpdate):
     def __init__(self, mirror: Mirror) -> None:
-        self._mirror = mirror
+        self._mirror, self.sent = mirror, ""
 
     def render_segments(self, console: Console) -> str:
-        return self._mirror.catch_up()
+        self.sent = self._mirror.catch_up()
+        return self.sent
 
 
 def _pieces(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, Strip]]:
@@ -139,18 +137,12 @@ if sys.platform != "win32":
     class SturdyDriver(linux_driver.LinuxDriver):
         """Survives stray bytes and a dropped connection."""
 
-        written = 0
-
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(*arguments, **options)
             # Textual draws on stderr, which may have been sent to a log.
             self._file = cast(Any, _Output(cast(IO[str], sys.__stdout__)))
             # The driver looks this name up in its module, and offers no other way in.
             cast(Any, linux_driver).getincrementaldecoder = lambda encoding: _Decoder
-
-        def write(self, data: str) -> None:
-            self.written += len(data.encode(errors="replace"))
-            super().write(data)
 
         def run_input_thread(self) -> None:
             try:

@@ -13,8 +13,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from bandit_tui.ui.terminal.internals import Wire
-
 WHERE_IS_THE_CURSOR = "\x1b[6n"
 ASK_EVERY = 1000
 MOST_UNANSWERED = 3000
@@ -28,10 +26,11 @@ BURST_SECONDS = 0.5
 
 
 class Link:
-    def __init__(self, wire: Wire, send_frame: Callable[[], None]) -> None:
-        self._wire, self._send_frame = wire, send_frame
+    def __init__(self, write: Callable[[str], None], send_frame: Callable[[], int]) -> None:
+        self._write, self._send_frame = write, send_frame
         self._questions: deque[int] = deque()
-        self._asked_at = self._arrived = 0
+        self._sent = self._asked_at = self._arrived = 0
+        """In bytes of frames, as are the questions."""
         self._answers = self.draining = False
         self._owed, self._answered_when = 0, 0.0
         """Answers still to come, those that are no longer waited for included."""
@@ -59,23 +58,21 @@ class Link:
         return until
 
     def _send(self) -> None:
-        before = self._wire.written
-        self._send_frame()
-        now, written = time.monotonic(), self._wire.written
-        seconds = (written - before) / BYTES_A_SECOND
+        size, now = self._send_frame(), time.monotonic()
+        self._sent, seconds = self._sent + size, size / BYTES_A_SECOND
         if now > self._answering_until:
             self._budget_spent_until = now + seconds
         if self._unseen:
             self._all_sent_at = max(now, self._all_sent_at) + seconds
         # A terminal that has never answered is asked once, and never waited for.
         may_ask = (self._answers or not self._questions) and not self.draining
-        if may_ask and written - self._asked_at >= ASK_EVERY:
+        if may_ask and self._sent - self._asked_at >= ASK_EVERY:
             self._ask()
-            self._asked_at, self._asked_when = written, now
-            self._questions.append(written)
+            self._asked_at, self._asked_when = self._sent, now
+            self._questions.append(self._sent)
 
     def _ask(self) -> None:
-        self._wire.write(WHERE_IS_THE_CURSOR)
+        self._write(WHERE_IS_THE_CURSOR)
         self._owed += 1
 
     def answered(self) -> None:
