@@ -45,9 +45,9 @@ WATCH_SECONDS = 0.3
 
 
 def _commands() -> type[Provider]:
-    from bandit_tui.ui.guide import Commands
+    from bandit_tui.ui.guide import CommandProvider
 
-    return Commands
+    return CommandProvider
 
 
 class BanditApp(Shell):

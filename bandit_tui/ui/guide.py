@@ -42,7 +42,7 @@ OWN_AGENT = (
 )
 
 
-class Commands(Provider):
+class CommandProvider(Provider):
     """Whole words are matched: in sentences this long, a fuzzy search finds nearly anything."""
 
     async def startup(self) -> None:
@@ -84,9 +84,8 @@ def _places(page: Page) -> Iterator[Choice]:
         read = partial(post, Go("learn", ShowLesson(topic), back=True))
         yield Choice(words(f"Lesson: {lesson.title}"), "", read)
     for part in exercises():
-        yield Choice(
-            words(part.heading), "", partial(post, Go("learn", ShowLesson(part.key), True))
-        )
+        read = partial(post, Go("learn", ShowLesson(part.key), back=True))
+        yield Choice(words(part.heading), "", read)
     advice = partial(TextDialog, "Your own agent", partial(wrapped, OWN_AGENT))
     yield Choice("Write your own agent, as a plug-in", "", lambda: page.app.push_screen(advice()))
 
