@@ -78,7 +78,7 @@ def _figures(trace: Trace, moment: Moment, arms: list[int], width: int, look: Lo
         cells[0].stylize(look.curve(arm))
         if moment.values[arm] == moment.values.max():
             cells[-1].stylize(look.ink("good"))
-        line = Text.assemble(("▸" if arm == moment.arm else " ", look.ink("accent")), *cells, " ")
+        line = Text.assemble(look.pointer(arm == moment.arm), *cells, " ")
         if arm == moment.arm:
             look.highlight(line)
         lines.append(line)

@@ -84,8 +84,13 @@ class Look:
         ansi = CURVE_COLOURS["ansi"][colour].replace("_", " ").capitalize()
         return ansi if self.palette == "ansi" else COLOUR_NAMES[colour]
 
-    def legend(self, colour: int, label: str) -> Text:
+    def legend(self, colour: int, label: str, hidden: bool = False) -> Text:
+        if hidden:
+            return Text.assemble((f"○ {label}", self.ink("muted")))
         return Text.assemble((self.marker(colour), self.curve(colour)), " ", label)
+
+    def pointer(self, selected: bool) -> Text:
+        return Text.assemble(("▸" if selected else " ", self.ink("accent")))
 
     def words(self, text: str) -> str:
         """Text that is yet to be laid out, so that in ASCII a symbol may become a word."""

@@ -159,7 +159,7 @@ class ComparePage(Bench):
         def table(width: int, rows: slice) -> list[Text]:
             results: list[AgentResult] = [result.results[at] for at in order[rows]]
             names = [
-                self.name_in_table(entry.identity.family, colours[at], entry.label)
+                self.look.legend(colours[at], entry.label, self.is_hidden(entry.identity.family))
                 for at, entry in zip(order[rows], results, strict=True)
             ]
             if cursor is None:

@@ -44,12 +44,9 @@ class Legend(ScrollingCanvas):
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
         rows = slice(self.scroll_offset.y, self.scroll_offset.y + height - 1)
-        marks = [" ", *("▸" if at == self._selected else " " for at in self._families[rows])]
+        marks = [False, *(family == self._selected for family in self._families[rows])]
         lines = self._table(width - 2, rows) if len(marks) > 1 else []
-        accent = self.look.ink("accent")
-        return [
-            Text.assemble((mark, accent), line) for mark, line in zip(marks, lines, strict=False)
-        ]
+        return [self.look.pointer(mark) + line for mark, line in zip(marks, lines, strict=False)]
 
     def on_click(self, event: events.Click) -> None:
         if event.y > 0 and (row := self.scroll_offset.y + event.y - 1) < len(self._families):

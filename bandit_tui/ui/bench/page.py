@@ -202,10 +202,6 @@ class Bench(Page):
     def is_hidden(self, family: int) -> bool:
         return self.shown_setup.colours[family] in self.editor.setup.hidden
 
-    def name_in_table(self, family: int, colour: int, label: str) -> Text:
-        hidden = Text(f"○ {label}", self.look.ink("muted"))
-        return hidden if self.is_hidden(family) else self.look.legend(colour, label)
-
     def status(self, share: float, words: str) -> Text:
         look = self.look
         words = f"paused at {words}" if self.paused else words

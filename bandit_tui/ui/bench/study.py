@@ -81,7 +81,7 @@ class StudyPage(Bench):
             self.panel.show(None)
             self.legend.show([], 0, lambda width, rows: [])
             return
-        colours = self.shown_setup.colours_for([sweep.family for sweep in found])
+        look, colours = self.look, self.shown_setup.colours_for([sweep.family for sweep in found])
         coloured = list(zip(colours, found, strict=True))
         visible = [item for item in coloured if not self.is_hidden(item[1].family)]
         shown = sorted(visible, key=lambda item: item[1].family != selected)[:MOST_CURVES]
@@ -90,9 +90,9 @@ class StudyPage(Bench):
         coloured.sort(key=lambda item: -item[1].merit(measure))
 
         def table(width: int, rows: slice) -> list[Text]:
-            names = [self.name_in_table(s.family, colour, s.label) for colour, s in coloured[rows]]
+            names = [look.legend(c, s.label, self.is_hidden(s.family)) for c, s in coloured[rows]]
             some, runs = [sweep for _, sweep in coloured[rows]], progress.result.experiment.runs
-            return study_table(names, some, measure, runs, width, self.look, self.cursor)
+            return study_table(names, some, measure, runs, width, look, self.cursor)
 
         self.legend.show([sweep.family for _, sweep in coloured], selected, table)
 

@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from rich.text import Text
 from textual import events
 from textual.binding import BindingType
 
@@ -26,11 +25,8 @@ class AgentList(RowList):
         look, rows = self.look, []
         for place, (spec, colour) in enumerate(zip(specs, setup.colours, strict=True)):
             label = _label(spec) if spec else printable(setup.experiment.agents[place])
-            hidden = Text(f"○ {label}", look.ink("muted"))
-            name = hidden if colour in setup.hidden else look.legend(colour, label)
-            rows.append(
-                Text.assemble(("▸" if place == selected else " ", look.ink("accent")), name)
-            )
+            name = look.legend(colour, label, colour in setup.hidden)
+            rows.append(look.pointer(place == selected) + name)
         self.show(rows, selected)
 
     def on_click(self, event: events.Click) -> None:
