@@ -94,7 +94,7 @@ class ComparePage(Bench):
     def _unfold(self) -> None:
         now, seconds = time.monotonic(), PACES[self.pace]
         elapsed, self._ticked = min(now - self._ticked, 3 * FRAME_SECONDS), now
-        if self._ticker and (self.paused or self.revealed == math.inf):
+        if self._ticker and (self.paused or not self.unfolding):
             self._ticker.pause()
         elif self.progress:
             self.revealed += self.view.steps * elapsed / seconds if seconds else math.inf
@@ -116,16 +116,11 @@ class ComparePage(Bench):
         result = progress.result.sections()[0]
         colours = self.shown_setup.colours_for([entry.identity.family for entry in result.results])
         self._show_curves(result, colours)
-        self._show_table(
-            result if self.revealed == math.inf else result.until(int(self.revealed)), colours
-        )
+        self._show_table(result.until(int(self.revealed)) if self.unfolding else result, colours)
 
     def _show_curves(self, result: Result, colours: list[int]) -> None:
-        view, revealed, selected = (
-            self.view.for_steps(result.experiment.steps),
-            self.revealed,
-            self.editor.selected,
-        )
+        view, selected = self.view.for_steps(result.experiment.steps), self.editor.selected
+        revealed = self.revealed  # The charts are described later, in a thread.
         families = [entry.identity.family for entry in result.results]
         visible = [at for at in result.ranking() if not self.is_hidden(families[at])]
         order = sorted(sorted(visible, key=lambda at: families[at] != selected)[:MOST_CURVES])
@@ -139,19 +134,15 @@ class ComparePage(Bench):
             if curve == "spread":
                 return spread_chart(shown)
             if curve in PER_ARM and own:
-                return view.framing(
-                    per_arm_chart(result, curve, own, max(3, columns // 30)), revealed
-                )
+                most = max(3, columns // 30)
+                return view.framing(per_arm_chart(result, curve, own, most), revealed)
             chart = curve_chart(result, curve, [] if curve in PER_ARM else shown, detailed)
             fits = curve in SETTLING and not detailed
             return view.framing(fitted(chart, columns) if fits else chart, revealed)
 
         for panel, curve in zip(self.panels, view.charts, strict=True):
-            panel.show(
-                partial(describe, curve, self.app.size.width),
-                None if curve in PER_ARM else band,
-                self.computing,
-            )
+            banded = None if curve in PER_ARM else band
+            panel.show(partial(describe, curve, self.app.size.width), banded, self.computing)
 
     def _show_table(self, result: Result, colours: list[int]) -> None:
         order, cursor, runs = result.ranking(), self.view.cursor, result.experiment.runs

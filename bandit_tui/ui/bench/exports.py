@@ -14,10 +14,8 @@ from bandit_tui.ui.widgets.files import save_file
 
 def offer_exports(app: Shell, result: Result) -> None:
     experiment, plugins = result.experiment, app.opening.plugins
-    stem = (
-        re.sub(r"\W+", "-", experiment.title.partition(" · ")[0].lower()).strip("-")[:40]
-        or "bandit"
-    )
+    name = experiment.title.partition(" · ")[0].lower()
+    stem = re.sub(r"\W+", "-", name).strip("-")[:40] or "bandit"
 
     def file(
         label: str, detail: str, ending: str, table: str = "curves", charts: tuple[str, ...] = ()

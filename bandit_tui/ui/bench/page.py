@@ -65,13 +65,8 @@ class Bench(Page):
         opening, mine = self.app.opening, self.app.opening.mode == self.tab
         plan = opening.plan if mine else None
         self._saved = opening.result if mine else None
-        experiment = (
-            plan.experiment
-            if plan
-            else self._saved.experiment
-            if self._saved
-            else presets()[self.preset]
-        )
+        opened = plan or self._saved
+        experiment = opened.experiment if opened else presets()[self.preset]
         self.editor, self.legend = Editor(Setup.of(experiment), self.options, plan), Legend()
         self._in_turn, self._paused = InTurn(patience=1), threading.Event()
         self._run: Worker[None] | None = None
@@ -169,11 +164,8 @@ class Bench(Page):
 
     @property
     def computing(self) -> bool:
-        return (
-            self.progress is None
-            or self.progress.share < 1
-            or self.shown_setup is not self._running_setup
-        )
+        progress = self.progress
+        return not progress or progress.share < 1 or self.shown_setup is not self._running_setup
 
     def offer_pause(self) -> None:
         """Not for an edit that has yet to report: most end sooner than the footer is redrawn."""
@@ -215,9 +207,7 @@ class Bench(Page):
         if self.progress is None:
             return "paused" if self.paused else "starting"
         share, seconds = self.progress.share, round(self.progress.seconds_left)
-        left = (
-            f", {seconds // 60}:{seconds % 60:02} left" if seconds > 0 and (not self.paused) else ""
-        )
+        left = f", {seconds // 60}:{seconds % 60:02} left" if seconds and not self.paused else ""
         return self.status(share, f"{share:.0%}{left}") if share < 1 else ""
 
     def on_load_setup(self, request: LoadSetup) -> None:

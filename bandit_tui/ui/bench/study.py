@@ -64,12 +64,8 @@ class StudyPage(Bench):
 
     def say(self) -> None:
         super().say()
-        plan = self.editor.plan
-        if (
-            plan
-            and not self.editor.hint
-            and not any(entry.identity.swept for entry in plan.entries)
-        ):
+        entries = self.editor.plan.entries if self.editor.plan else ()
+        if entries and not (self.editor.hint or any(entry.identity.swept for entry in entries)):
             self.note.say("Nothing is swept yet. Press w to sweep the marked parameter.")
 
     def show_results(self) -> None:
@@ -151,15 +147,9 @@ class StudyPage(Bench):
         if not self.progress or self.progress.share < 1 or not self._sweeps:
             self.app.tell("The study is still running.")
             return
-        first = self._sweeps[0]
-        point = (
-            first.values.index(self.cursor)
-            if self.cursor in first.values
-            else len(first.values) // 2
-        )
-        best = best_of_each(
-            self.progress.result.sections()[0], self.measure, first.points[point].environment
-        )
+        values, points = self._sweeps[0].values, self._sweeps[0].points
+        point = points[values.index(self.cursor) if self.cursor in values else len(values) // 2]
+        best = best_of_each(self.progress.result.sections()[0], self.measure, point.environment)
         families = dict.fromkeys(sweep.family for sweep in self._sweeps)
         setup = Setup(best, tuple(self.shown_setup.colours[family] for family in families))
         self.post_message(Go("compare", LoadSetup(setup, 0), back=True))

@@ -38,11 +38,9 @@ class View:
         return (self.first, self.last) != (1, self.steps)
 
     def for_steps(self, steps: int) -> Self:
-        return (
-            self
-            if steps == self.steps
-            else replace(self, steps=steps, first=1, last=steps, cursor=None)
-        )
+        if steps == self.steps:
+            return self
+        return replace(self, steps=steps, first=1, last=steps, cursor=None)
 
     def showing(self, chart: str, place: int) -> Self:
         """In this place, or the only one on show. If it is in the other, they change places."""

@@ -75,15 +75,10 @@ class Form(InApp, Vertical):
 
     def _draw_at(self, selected: int) -> None:
         selected = min(selected, len(self.fields) - 1)
-        marked = self._always_marks or self.rows.has_focus or self.editing
-        fields, folded = list(self.fields), not (self.rows.has_focus or self.editing)
-        while (
-            folded
-            and len(fields) > selected + 1
-            and fields[-1].name in RARE
-            and fields[-1].is_default
-        ):
+        fields, in_use = list(self.fields), self.rows.has_focus or self.editing
+        while not in_use and len(fields) > selected + 1 and _is_rare(fields[-1]):
             fields.pop()
+        marked = self._always_marks or in_use
         rows = [self._row(field, marked and at == selected) for at, field in enumerate(fields)]
         self.rows.show(rows, selected)
 
@@ -178,3 +173,7 @@ class Form(InApp, Vertical):
             self.error, self._error.display = error, bool(error)
             self._error.say(error, "bad")
             self.post_message(self.Moved())
+
+
+def _is_rare(field: Field) -> bool:
+    return field.name in RARE and field.is_default

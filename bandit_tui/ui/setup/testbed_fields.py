@@ -42,25 +42,15 @@ def testbed_fields(
         use(kinds[place % len(kinds)])
 
     def apply(name: str, value: Value) -> None:
-        changed = (
-            spec.without(name)
-            if is_default(spec.kind.parameters[name], value)
-            else spec.setting(name, value)
-        )
-        use(
-            str(
-                changed.without(*COUNTED_BY_LISTS)
-                if name == "means" and spec.kind.built_in
-                else changed
-            )
-        )
+        tidy = is_default(spec.kind.parameters[name], value)
+        changed = spec.without(name) if tidy else spec.setting(name, value)
+        if name == "means" and spec.kind.built_in:
+            changed = changed.without(*COUNTED_BY_LISTS)
+        use(str(changed))
 
     values: dict[str, Any] = dict(spec.values)
-    if (
-        task
-        and spec.kind.built_in
-        and (isinstance(values.get("means"), tuple) or values.get("changes"))
-    ):
+    listed = isinstance(values.get("means"), tuple) or values.get("changes")
+    if task and spec.kind.built_in and listed:
         values |= {name: float(getattr(task, name)) for name in COUNTED_BY_LISTS}
     help = f"type: {spec.kind.summary()} D opens a data file."
     kind = Field("type", spec.kind.name, help, next_kind, use, str(spec))

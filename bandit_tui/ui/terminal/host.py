@@ -45,9 +45,7 @@ class Host(Internals):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Textual's choice for NO_COLOR turns the terminal's default colours into black on black.
-        filters: list[LineFilter] = (
-            [self._no_colour] if self.no_color else [*super().get_line_filters()]
-        )
+        filters = [self._no_colour] if self.no_color else super().get_line_filters()
         return [*filters, self.ascii_filter] if self.ascii_filter.enabled else filters
 
     def on_load(self) -> None:

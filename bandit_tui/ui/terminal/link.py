@@ -91,9 +91,8 @@ class Link:
         self.draining, began = True, time.monotonic()
         if self._owed and self._answers:
             self._ask()  # Silence after an answer then shows that the rest were lost, not late.
-        while self._owed and (now := time.monotonic()) < began + (
-            patience if self._answers else 0.2
-        ):
+        deadline = began + (patience if self._answers else 0.2)
+        while self._owed and (now := time.monotonic()) < deadline:
             if began < self._answered_when < now - SILENCE_SECONDS:
                 break
             await asyncio.sleep(0.01)

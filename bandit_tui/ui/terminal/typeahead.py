@@ -39,9 +39,8 @@ class Typeahead:
                 await self._steered()
             await self._handle(event)
             await self.settle()
-            if key == "enter" or not any(
-                s.is_modal for s in self._app.screen_stack
-            ):  # Typing a search never waits.
+            searching = any(screen.is_modal for screen in self._app.screen_stack)
+            if key == "enter" or not searching:  # Typing a search never waits.
                 await self._steered()
             self.waiting.task_done()
 
