@@ -56,7 +56,7 @@ class Internals(App[None]):
 
     def send_frame(self) -> int:
         """All that has changed since the last one. Returns its bytes."""
-        if not (self._mirrored and self._mirror.behind):
+        if not (self.is_running and self._mirrored and self._mirror.behind):
             return 0
         changes = _Changes(self._mirror)
         super()._display(self.screen, cast(RenderableType, changes))
