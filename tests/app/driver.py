@@ -79,7 +79,9 @@ class Driver:
             await self.settle()
             await self.until(lambda: not (self.working or getattr(self.page, "unfolding", False)))
             await self.pilot.pause(0.02)
-            if before == (before := self.text) and not self.working:
+            screen = self.app.screen
+            due = screen._layout_required or screen._callbacks or self.app._batch_count
+            if before == (before := self.text) and not (self.working or due):
                 return before
 
     async def snapshot(self, name):
@@ -109,10 +111,10 @@ class Driver:
             await asyncio.sleep(0.01)
 
     async def click(self, words, offset=0, last=False):
+        """Once they have stopped moving."""
         await self.until(words)
-        places = [
-            (line.index(words), y) for y, line in enumerate(self.text.splitlines()) if words in line
-        ]
+        lines = (await self.still()).splitlines()
+        places = [(line.index(words), y) for y, line in enumerate(lines) if words in line]
         x, y = places[-1 if last else 0]
         await self.click_at(x + offset, y)
 

@@ -11,14 +11,16 @@ import psutil
 import pytest
 
 from bandit_tui.cli.template import write_agent
+from bandit_tui.files.experiments import presets
 from bandit_tui.files.preferences import Preferences
 from bandit_tui.files.store import Store
 from bandit_tui.ui.terminal import link
 from tests.commands.test_long_jobs import all_gone, workers
-from tests.support import COMMAND, command, wait_until
+from tests.support import COMMAND, command, run, wait_until
 from tests.terminal import Terminal
 
-UP, RIGHT, CTRL_C = "\x1b[A", "\x1b[C", "\x03"
+UP, DOWN, RIGHT, CTRL_C = "\x1b[A", "\x1b[B", "\x1b[C", "\x03"
+END_OF_FRAME = re.compile(rb"\x1b\[m\x1b\[\d+;\d+H(\x1b\[6n)?$")
 
 
 def restored(terminal):
@@ -86,24 +88,22 @@ def test_bytes_that_are_not_utf_8_and_a_tiny_window_do_no_harm():
         terminal.expect(" of 1 ")
 
 
-def test_a_key_sends_little_and_the_differences_add_up_to_a_whole_screen():
-    with Terminal("--runs", "50", size=(120, 40)) as terminal:
-        terminal.expect(lambda text: "leader" in text and "pause" not in text)
-        terminal.send("?")
-        terminal.expect("esc closes")
-        terminal.send("?i")
-        terminal.expect("Step 1:")
-        terminal.send("c")
-        terminal.expect(lambda text: "leader" in text and terminal.watch(0.3) == 0)
-        before = len(terminal.received)
+def test_a_key_sends_little_and_the_differences_add_up_to_the_same_screen():
+    run(presets()["fig2.2"].agents, runs=200).save("r.json")
+    with Terminal("show", "r.json", size=(120, 40)) as terminal:
+        terminal.expect(lambda text: text.count("ε-greedy ε=0.1") == 4 and "q quit" in text)
+        terminal.expect(lambda _: END_OF_FRAME.search(terminal.received))
+        first, before = terminal.text, len(terminal.received)
         terminal.send(UP)
         terminal.expect(lambda text: text.count("▸● ε-greedy ε=0.01") == 2)
-        terminal.expect(lambda _: terminal.watch(0.3) == 0)
-        assert len(terminal.received) - before < 1000
-        shown = terminal.text
-        terminal.screen.reset()
+        assert len(terminal.received) - before < 2000
+        terminal.send("gbx")
+        terminal.expect("at step")
+        terminal.send("gbx" + DOWN)
+        terminal.expect(lambda text: text == first)
+        terminal.screen.reset()  # As when dtach gives it another window of the same size.
         terminal.process.kill(signal.SIGWINCH)
-        terminal.expect(lambda text: text == shown)
+        terminal.expect(lambda text: text == first)
 
 
 def test_an_idle_app_sends_nothing():
@@ -121,11 +121,10 @@ def test_frames_wait_for_a_terminal_that_has_fallen_behind():
         terminal.screen.write_process_input = answers.append
         terminal.send("g")
         wait_until(lambda: terminal.read() is not None and answers)
-        sent = 0
         for key in "gbggbg" + "n":
             terminal.send(key)
-            sent += terminal.watch(0.1)
-        assert sent < 15_000
+            terminal.watch(0.1)
+        assert len(answers) <= 1 + link.MOST_UNANSWERED // link.ASK_EVERY  # One for each frame.
         terminal.screen.write_process_input = terminal.send
         terminal.send("".join(answers) + "x")
         terminal.expect(lambda text: "at step" in text and re.search(r"seed +1 ", text))
@@ -183,8 +182,8 @@ def test_run_shows_progress_and_ctrl_c_exits_130():
         assert b"Traceback" not in terminal.received
 
 
-def shell():
-    terminal = Terminal("--norc", "-i", program="bash", env={"PS1": "ready> "})
+def shell(answers=True):
+    terminal = Terminal("--norc", "-i", program="bash", env={"PS1": "ready> "}, answers=answers)
     terminal.expect("ready>")
     return terminal
 
@@ -222,11 +221,10 @@ def test_a_signal_to_continue_that_comes_late_changes_nothing():
 
 @pytest.mark.parametrize("stop", [signal.SIGTSTP, signal.SIGSTOP])
 def test_a_job_stopped_from_outside_and_sent_to_the_background_comes_back(stop):
-    with shell() as terminal:
+    with shell(answers=False) as terminal:  # SIGSTOP would leave an answer for the shell.
         terminal.send(f"set -b; {COMMAND} --runs 50\r")
         terminal.expect("leader")
         (app,) = psutil.Process(terminal.process.pid).children()
-        terminal.expect(lambda _: terminal.watch(0.3) == 0)
         app.send_signal(stop)
         terminal.expect(lambda _: terminal.received.count(b"Stopped") == 1)
         if stop == signal.SIGTSTP:
