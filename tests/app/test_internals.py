@@ -44,9 +44,10 @@ def names_of(kind):
 
 def test_the_app_imports_plotext_without_building_its_manual():
     code = (
-        "import sys; from bandit_tui.charts.strokes import *; skip_plotexts_manual(); warm_up(); "
+        "import sys; from bandit_tui.charts.strokes import *; skip_plotexts_manual(); "
+        "import plotext; "
         "assert [name for name in sys.modules if '._doc.' in name] == ['plotext._doc.doc']; "
-        "assert sys.modules['plotext'].doc is None"
+        "assert plotext.doc is None"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
 
