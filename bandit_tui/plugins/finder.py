@@ -12,10 +12,10 @@ PACKAGE = "", "", 5
 class Finder(ModuleFinder):
     def find_module(self, name: str, path: Any, parent: Module | None = None) -> Any:
         """A folder without `__init__.py` is a package too."""
-        try:
-            return super().find_module(name, path, parent)
-        except AttributeError:
-            return None, str(Path((path or self.path)[0], name)), PACKAGE
+        folder = Path((path or self.path)[0], name)
+        if folder.is_dir() and not folder.with_name(f"{name}.py").exists():
+            return None, str(folder), PACKAGE
+        return super().find_module(name, path, parent)
 
     def load_package(self, fqname: str, pathname: str) -> Module:
         if Path(pathname, "__init__.py").exists():
