@@ -1,6 +1,7 @@
 """Textual's private names are used in one file, and are where that file expects them."""
 
 import ast
+import asyncio
 import inspect
 import re
 import subprocess
@@ -50,6 +51,17 @@ def test_the_app_imports_plotext_without_building_its_manual():
         "assert plotext.doc is None"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+async def test_tasks_start_in_the_same_order_on_every_python():
+    loop = asyncio.get_running_loop()
+    loop.set_task_factory(getattr(asyncio, "eager_task_factory", own_task))
+    async with opened(changes={"runs": 2, "steps": 10}):
+        assert loop.get_task_factory() is None
+
+
+def own_task(loop, coroutine, **options):
+    return asyncio.Task(coroutine, loop=loop, **options)
 
 
 async def test_the_stylesheets_are_parsed_again_only_for_another_look(monkeypatch):

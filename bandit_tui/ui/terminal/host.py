@@ -49,7 +49,11 @@ class Host(Internals):
         return [*filters, self.ascii_filter] if self.ascii_filter.enabled else filters
 
     def on_load(self) -> None:
-        asyncio.get_running_loop().set_default_executor(DaemonThreads())
+        loop = asyncio.get_running_loop()
+        loop.set_default_executor(DaemonThreads())
+        # From Python 3.12 Textual starts tasks at once, and a screen's inputs then mount before
+        # it is on the stack, which ends the app. Its headless tests never do.
+        loop.set_task_factory(None)
 
     @on(events.Mount)
     def _connect(self) -> None:
