@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
+from operator import eq
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -106,7 +106,7 @@ class Column:
 def _telling_width(column: Column) -> int:
     """At which cells that are cut short still differ."""
     names = sorted({str(cell) for cell in column.cells})
-    shared = map(commonprefix, pairwise(names))
+    shared = (a[: sum(takewhile(bool, map(eq, a, b)))] for a, b in pairwise(names))
     return max((cell_len(start) + 3 for start in shared), default=0)
 
 
