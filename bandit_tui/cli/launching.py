@@ -8,12 +8,13 @@ from platformdirs import user_data_path
 
 from bandit_tui.errors import InputError
 from bandit_tui.files.experiments import last_path
+from bandit_tui.files.preferences import own_folder
 from bandit_tui.workers.pool import silence_workers
 
 
 def is_newcomer() -> bool:
     """Nothing has been kept for this user yet: no set-up, game, score or tick."""
-    kept = last_path(), user_data_path("bandit-tui")
+    kept = last_path(), own_folder(user_data_path)
     return not any(map(os.path.exists, kept))
 
 

@@ -15,6 +15,7 @@ from bandit_tui.environments.data.environment import Data
 from bandit_tui.environments.data.sources import data_path, is_fleeting
 from bandit_tui.errors import InputError, printable, unknown
 from bandit_tui.files.atomic import replacing
+from bandit_tui.files.preferences import own_folder
 from bandit_tui.notation.syntax import parse_call
 from bandit_tui.notation.vary import as_written
 from bandit_tui.testbed.experiment import Experiment
@@ -36,7 +37,7 @@ def presets(kind: str = "experiments") -> dict[str, Experiment]:
 
 def last_path() -> Path:
     """Where the app keeps its last Compare set-up."""
-    return user_state_path("bandit-tui") / "last.toml"
+    return own_folder(user_state_path) / "last.toml"
 
 
 def find_experiment(name: str, also: Sequence[str] = ()) -> Experiment:

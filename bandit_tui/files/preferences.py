@@ -1,6 +1,7 @@
 """How the user likes the app to look."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -11,6 +12,14 @@ from bandit_tui.errors import InputError
 from bandit_tui.files.atomic import replacing
 
 CHOICES = {"glyphs": ("braille", "blocks", "ascii"), "theme": ("dark", "light", "terminal")}
+
+
+def own_folder(find: Callable[[str], Path]) -> Path:
+    """The app's, in one of the user's standard places."""
+    try:
+        return find("bandit-tui")
+    except RuntimeError as error:
+        raise InputError("You have no home folder for its files. Set HOME to one.") from error
 
 
 def make_folder(path: Path) -> None:
@@ -28,7 +37,7 @@ class Preferences:
 
     @staticmethod
     def path() -> Path:
-        return user_config_path("bandit-tui") / "preferences.json"
+        return own_folder(user_config_path) / "preferences.json"
 
     @classmethod
     def load(cls) -> Self:

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 
 from bandit_tui.core.arrays import Array
 from bandit_tui.errors import InputError
-from bandit_tui.files.preferences import make_folder
+from bandit_tui.files.preferences import make_folder, own_folder
 from bandit_tui.files.tables import Cells
 from bandit_tui.play.game import YOU, Game, Rivals
 from bandit_tui.testbed.experiment import Experiment
@@ -74,7 +74,7 @@ class Store:
     def __init__(self, path: Path | None = None, patience: float = 20) -> None:
         """`patience` is how many seconds to wait for another program's lock."""
         self._patience = patience
-        self.path = path or user_data_path("bandit-tui") / "store.sqlite"
+        self.path = path or own_folder(user_data_path) / "store.sqlite"
         self._checked = False
         self._forks: dict[str, str] = {}
 
