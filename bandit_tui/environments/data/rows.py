@@ -69,7 +69,8 @@ class Rows:
         for places, rows in sheet.chunks():
             done, columns = len(lines), [*zip_longest(*rows, fillvalue="")]
             columns += [("",) * len(rows)] * (sheet.width - len(columns))
-            cells = [*chain(*(columns[at] for at in layout.values))]
+            wanted = [columns[at] for at in layout.values]
+            cells = wanted[0] if len(wanted) == 1 else [*chain(*wanted)]
             if mark is None and ("." in (text := "".join(cells)) or "," in text):
                 mark = _decimal_mark(sheet, layout, int(places[0]))
             values = worth[mark or "."].of(cells).reshape(-1, len(rows))
