@@ -168,8 +168,9 @@ class Bench(Page):
         return not progress or progress.share < 1 or self.shown_setup is not self._running_setup
 
     def offer_pause(self) -> None:
-        """Not for an edit that has yet to report: most end sooner than the footer is redrawn."""
-        if not (self.progress and self.shown_setup is not self._running_setup):
+        """Not for an edit that has yet to report, or will soon end: a new footer would slow it."""
+        progress, reported = self.progress, self.shown_setup is self._running_setup
+        if not progress or (reported and not 0 < progress.seconds_left < 1):
             self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
