@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.geometry import Size
+from textual.reactive import Reactive, var
 from textual.screen import Screen
 from textual.widgets import OptionList
 
@@ -40,6 +41,7 @@ class Page(InApp, Screen[None]):
     tab: ClassVar[str]
     about: ClassVar[str]
     """A few sentences at the top of its help."""
+    title: Reactive[str | None] = var(None)  # Textual's would repaint the whole screen.
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "back", "back"),

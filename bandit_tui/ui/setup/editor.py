@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
-from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -166,12 +165,12 @@ class Editor(InApp, Horizontal):
             self.parameters.show("Needs its plug-in", [])
         edit = partial(self.apply, form=self.testbed)
         others = len(setup.experiment.other_environments)
+        given = setup.experiment.environment.partition("(")[2].removesuffix(")")
         self.testbed.show(
             f"Testbed 1/{others + 1}: E" if others else "Testbed",
             testbed_fields(setup, self.app.catalog, task, self.options.sizes, edit),
+            foot=printable(given, 200),
         )
-        given = setup.experiment.environment.partition("(")[2].removesuffix(")")
-        self.testbed.border_subtitle = Text(printable(given, 200))
 
     def on_option_list_option_highlighted(self) -> None:
         self.select(self.agents.selected)

@@ -53,6 +53,7 @@ class Form(InApp, Vertical):
         self.rows, self._input, self._error = FieldList(compact=True), LineInput(), Note()
         self.editing, self.error, self._always_marks = False, "", always_marks
         self._typed: tuple[Field | None, str] = None, ""
+        self._titles = Text(), Text()
 
     def compose(self) -> ComposeResult:
         yield from (self.rows, self._input, self._error)
@@ -65,8 +66,16 @@ class Form(InApp, Vertical):
     def field(self) -> Field | None:
         return self.fields[min(self.rows.selected, len(self.fields) - 1)] if self.fields else None
 
-    def show(self, title: Text | str, fields: Sequence[Field], selected: int | None = None) -> None:
-        self.border_title, self.fields = Text.assemble(title), fields
+    def show(
+        self,
+        title: Text | str,
+        fields: Sequence[Field],
+        selected: int | None = None,
+        foot: str = "",
+    ) -> None:
+        self.fields, titles = fields, (Text.assemble(title), Text(foot))
+        if titles != self._titles:  # Setting them repaints the pane.
+            self.border_title, self.border_subtitle = self._titles = titles
         self._complain("")
         self._draw_at(self.rows.selected if selected is None else selected)
 
