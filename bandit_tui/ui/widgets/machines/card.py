@@ -11,7 +11,7 @@ from bandit_tui.charts.look import BOLD, Look
 from bandit_tui.core.arrays import Array
 from bandit_tui.core.wording import counted, format_number
 from bandit_tui.play.evidence import Evidence
-from bandit_tui.ui.widgets.machines.window import STALE, Window
+from bandit_tui.ui.widgets.machines.window import STALE, EvidenceWindow
 
 Words: TypeAlias = tuple[str, Style]
 
@@ -42,7 +42,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Card:
-    window: Window
+    window: EvidenceWindow
     arm: int
     sign: Sign | None
     selected: bool

@@ -15,7 +15,7 @@ from bandit_tui.play.game import Game
 from bandit_tui.play.report import score_text
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.machines.card import FLOURISH, Card, Scene, Sign, named
-from bandit_tui.ui.widgets.machines.window import Window
+from bandit_tui.ui.widgets.machines.window import EvidenceWindow
 
 Motion: TypeAlias = Literal["", "pull", "reveal"]
 
@@ -78,7 +78,7 @@ class Machines(Canvas):
         evidence, look, self.page = scene.evidence, self.look, self.in_sight(width)
         room = len(self.page)
         self._card = max(min(width // room, WIDEST), NARROWEST)
-        window = Window(evidence, scene.truth, look.curve(evidence.context), look)
+        window = EvidenceWindow(evidence, scene.truth, look.curve(evidence.context), look)
         grid = Grid(max(width, self._card), height)
         for place, arm in enumerate(self.page):
             frame = self._frame if arm == self._moving else AT_REST

@@ -23,7 +23,7 @@ LABELLED_FROM = 12
 """The width that must be left for the plot if its scale is to be labelled."""
 
 
-class Window:
+class EvidenceWindow:
     def __init__(self, evidence: Evidence, truth: Array | None, ink: Style, look: Look) -> None:
         """`truth` is shaped (steps, arms). All arms share one scale."""
         self.evidence, self.truth, self.ink, self.look = evidence, truth, ink, look
