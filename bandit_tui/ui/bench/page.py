@@ -143,7 +143,7 @@ class Bench(Page):
 
     def on_editor_looked(self) -> None:
         self.say()
-        self.show_results()
+        self.call_after_refresh(self.show_results)  # The key's own answer goes first.
 
     def on_legend_picked(self, event: Legend.Picked) -> None:
         self.editor.select(event.family)
