@@ -57,6 +57,8 @@ def is_words(cell: str) -> bool:
 def labels_in(cells: Sequence[str], skipped: set[str]) -> Iterator[tuple[int, str]]:
     """The cells that may mark a summary, or that the user skips, with their places."""
     text = "\n".join(["", *cells, ""]).lower()
+    if not skipped and text == text.upper() and text.isascii():  # No letters, as in times and ids.
+        return
     openings = "|".join([_TOTAL, _STATISTIC, *map(re.escape, skipped)])
     if "total" in text or ":\n" in text or re.search(rf"\n(?:{openings})(?!\w)", text):  # Seldom.
         for at, cell in enumerate(map(str.strip, cells)):
