@@ -117,7 +117,7 @@ def natural_width(columns: Sequence[Column]) -> int:
 def table(columns: Sequence[Column], width: int, look: Look) -> list[Text]:
     """A heading and a line a row. Its names are cut short before a column is dropped."""
     kept = [(column, column.width) for column in columns]
-    shortest = min(kept[0][1], max(SHORTEST_NAME, _telling_width(columns[0])))
+    shortest = max(4, min(kept[0][1], max(SHORTEST_NAME, _telling_width(columns[0]))))
     while (room := width - sum(size + GAP for _, size in kept[1:])) < shortest:
         sparest = max(kept, key=lambda item: item[0].spare)
         if not sparest[0].spare:

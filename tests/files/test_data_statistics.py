@@ -145,6 +145,12 @@ def test_equal_arms_are_seldom_told_apart(kind):
     assert sum(built(spec).model.evidence.told_apart for spec in specs) <= 5
 
 
+def test_the_table_of_arms_is_never_wider_than_its_room():
+    environment = built(data({"arm": [*"ABC"], "wins": [30, 40, 0], "n": [1000, 1000, 10]}))
+    for width in range(32, 90):
+        assert max(line.cell_len for line in data_lines(environment, width, Look(), 8)) <= width
+
+
 def test_small_rates_read_differently():
     text = shown(data(FILES / "small_rates.csv"))
     assert all(f" {rate} " in text for rate in ("0.000217", "0.000224", "0.000004"))
