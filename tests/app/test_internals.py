@@ -31,6 +31,7 @@ def test_textuals_private_names_have_not_moved():
     assert "strips" in vars(LayoutUpdate([], None)) and "_driver" in vars(App())
     assert isinstance(App._background_screens, property)
     assert "self._compositor = Compositor()" in inspect.getsource(Screen)
+    assert "UPDATE_PERIOD" in inspect.getsource(Screen)
     driver = inspect.getsource(linux_driver.LinuxDriver)
     for use in ("WriterThread(self._file)", 'getincrementaldecoder("utf-8")()', "self._app."):
         assert use in driver

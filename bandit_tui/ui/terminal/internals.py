@@ -9,6 +9,7 @@ from typing import IO, Any, cast
 
 from rich.console import COLOR_SYSTEMS, Console, RenderableType
 from textual import constants
+from textual import screen as screens
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual._styles_cache import StylesCache
 from textual._time import get_time
@@ -22,6 +23,8 @@ from bandit_tui.ui.terminal.mirror import Mirror
 # Under the kitty protocol, keypads and other alphabets send keys that no binding names. Without it
 # the terminal translates them, as it does for the shell.
 cast(Any, constants).DISABLE_KITTY_KEY = True
+# At 60 frames a second, an edit's charts wait 12 ms behind its table. `Link` limits the traffic.
+cast(Any, screens).UPDATE_PERIOD = 1 / 200
 # Memoised as a plain method, it keeps all the rendered lines of the last 1,024 widgets alive.
 cast(Any, StylesCache).get_inner_outer = classmethod(cast(Any, StylesCache.get_inner_outer))
 
