@@ -95,7 +95,7 @@ def quizzing():
         for number in range(2, 11):
             terminal.watch(0.1)
             typed = "Type a number" in terminal.text
-            answers.append(latency(terminal, "1\r" if typed else "1", "opens the lesson"))
+            answers.append(latency(terminal, "1\r" if typed else "1", "for the lesson"))
             questions.append(latency(terminal, "\r", f"Question {number} "))
         report("a quiz answer", answers)
         report("the next question", questions)
