@@ -17,7 +17,8 @@ def launch(opening: Opening, glyphs: str | None, theme: str | None) -> int:
     if glyphs or theme:
         app.prefer(Preferences(glyphs or saved.glyphs, theme or saved.theme))
     gc.freeze()  # Otherwise each full collection walks all the imports, and a key waits for it.
-    gc.set_threshold(20_000, 4, 4)  # Closed widgets are cycles, which rarer sweeps let pile up.
+    # Small sweeps keep a key from waiting. Closed widgets are cycles, so full ones must come too.
+    gc.set_threshold(5000, 2, 30)
     try:
         app.run()
     finally:
