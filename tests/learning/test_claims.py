@@ -115,7 +115,7 @@ def test_figure_2_6():
 def test_exercise_2_5():
     averages, constant = preset(
         "ex2.5",
-        "All arms tie at step 1; then averages lag the drift, and a constant α keeps up.",
+        "All arms tie at step 1; then averages lag the drift; a constant α keeps up.",
         runs=300,
     )
     assert beats(constant, averages)
