@@ -1,8 +1,10 @@
 import re
+import threading
 
 import pytest
 
 from bandit_tui.learn.lessons import lessons
+from bandit_tui.ui.inspect import page as inspect_page
 from bandit_tui.ui.messages import TakeQuiz
 from tests.app.driver import opened
 
@@ -98,3 +100,17 @@ async def test_snapshots_of_the_quiz_by_arrows_and_clicks():
         await driver.snapshot("quiz")
         await driver.click(" 3  ", last=True)
         await driver.snapshot("quiz-answered")
+
+
+async def test_a_key_typed_before_inspect_has_its_plan_is_about_that_plan(monkeypatch):
+    released, single = threading.Event(), inspect_page._single
+    monkeypatch.setattr(inspect_page, "_single", lambda *given: released.wait() and single(*given))
+    async with opened(changes={"runs": 2, "steps": 17}) as driver:
+        try:
+            await driver.press("i")
+            driver.post("v")
+            await driver.until(lambda: "steering" in driver.working or driver.app.screen.is_modal)
+        finally:
+            released.set()
+        await driver.until("use this set-up")
+        assert driver.app.screen.query_one("Editor").setup.experiment.steps == 17

@@ -1,5 +1,7 @@
 """The Inspect screen: one run, a step at a time."""
 
+import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -26,6 +28,7 @@ from bandit_tui.ui.page import Page
 from bandit_tui.ui.setup.dialog import SetupDialog
 from bandit_tui.ui.setup.editor import Editor, EditorOptions
 from bandit_tui.ui.setup.state import Setup
+from bandit_tui.ui.terminal.typeahead import STEERING
 from bandit_tui.ui.widgets.chart_view import ChartView
 from bandit_tui.ui.widgets.dialogs import Choice, Picker
 from bandit_tui.ui.widgets.keys import key, pair
@@ -38,6 +41,18 @@ ROOM_FOR_BOTH = 7
 OPTIONS = EditorOptions(
     "Agent to inspect", (SIZES["steps"], SIZES["seed"]), without=("hide", "sweep")
 )
+
+
+def once_planned(action: "Callable[[InspectPage], None]") -> "Callable[[InspectPage], object]":
+    """For a key that is about the run, and may be typed before that has been worked out."""
+
+    @work(group=STEERING)
+    async def later(page: "InspectPage") -> None:
+        await page.planned.wait()
+        if page.is_active:
+            action(page)
+
+    return later
 
 
 class InspectPage(Page):
@@ -76,6 +91,7 @@ class InspectPage(Page):
         self.plan: Plan | None = None
         self.step, self.pace, self.over_time = 1, PACES.index(2), False
         self._asked: Experiment | None = None
+        self.planned = asyncio.Event()
         self._pulls = ""
         self._trace: Trace | None = None
         self._opening, self._stepping = InTurn(patience=1), InTurn()
@@ -110,6 +126,7 @@ class InspectPage(Page):
         self.over_time = self.over_time and step > 1
         self.workers.cancel_group(self, "step")
         self._stop()
+        self.planned.clear()
         self._open(experiment)
 
     @work(exclusive=True, group="open")
@@ -117,11 +134,13 @@ class InspectPage(Page):
         try:
             plan = await self._opening(partial(_single, experiment, self.app.catalog))
             self.plan, entry, seed = plan, plan.entries[0], plan.experiment.seed
+            self.planned.set()
             self.arms.assumes = entry.identity.assumes
             self.title = f"{entry.identity.label} · seed {seed}"
             trace = partial(Trace, entry.agent, entry.problem, seed, self._pulls)
             self._trace = await self._opening(trace)
         except InputError as error:
+            self.planned.set()
             self._failed(error)
         else:
             self._stepping = InTurn()
@@ -213,12 +232,14 @@ class InspectPage(Page):
         self.over_time = not self.over_time
         self._arrange()
 
+    @once_planned
     def action_new_seed(self) -> None:
         if self.plan:
             experiment = self.plan.experiment
             renewed = replace(experiment, seed=(experiment.seed + 1) % HIGHEST_SEED)
             self.inspect(renewed, self.step)
 
+    @once_planned
     def action_jump(self) -> None:
         last = steps_kept(self.plan.problems[0].task) if self.plan else MOST_STEPS
         step = Whole(1, low=1, high=last)
@@ -234,6 +255,7 @@ class InspectPage(Page):
         hint = f"A step from 1 to {last:,}; v sets a longer run"
         self.app.push_screen(Picker("Jump", source, hint))
 
+    @once_planned
     def action_type_pulls(self) -> None:
         if not (plan := self.plan):
             return
@@ -246,6 +268,7 @@ class InspectPage(Page):
         hint = f"Each an arm and its reward, as in {EXAMPLE}"
         self.app.push_screen(Picker("Typed pulls", source, hint, self._pulls))
 
+    @once_planned
     def action_set_up(self) -> None:
         def use(editor: Editor) -> None:
             experiment = editor.setup.experiment
@@ -255,6 +278,7 @@ class InspectPage(Page):
         editor = Editor(Setup.of(experiment), OPTIONS, self.plan)
         self.app.push_screen(SetupDialog(editor, use, "Press v to inspect the selected agent."))
 
+    @once_planned
     def action_weights(self) -> None:
         from bandit_tui.ui.inspect.weights import WeightsDialog
 
