@@ -45,5 +45,7 @@ async def test_bench_snapshots(name, preset):
 @pytest.mark.parametrize("agent", ["epsilon_greedy", "ucb", "gradient", "thompson"])
 async def test_inspect_snapshots(agent):
     async with opened(changes={"agents": (agent,), "runs": 2, "steps": 50}) as driver:
-        await driver.press("i", "j", *"30", "enter")
+        await driver.press("i")
+        await driver.until("Before step 1")  # The axis keeps room for every step that was shown.
+        await driver.press("j", *"30", "enter")
         await driver.snapshot(f"inspect-{agent}")
