@@ -1,6 +1,7 @@
 """Every use of Textual's private names. A test fails when one of them moves."""
 
 import math
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -118,7 +119,7 @@ class _Output:
     """Drops what a vanished terminal cannot take. An error would leave Textual waiting for ever."""
 
     def __init__(self, file: IO[str]) -> None:
-        self._file, self.fileno, self._gone = file, file.fileno, False
+        self._file, self.fileno = file, file.fileno
 
     def write(self, text: str) -> None:
         self._attempt(lambda: self._file.write(text))
@@ -128,10 +129,9 @@ class _Output:
 
     def _attempt(self, action: Callable[[], object]) -> None:
         try:
-            if not self._gone:
-                action()
-        except OSError:
-            self._gone = True
+            action()
+        except OSError:  # Python's own last flush would fail too, and change the exit status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
 
 
 if sys.platform != "win32":
